@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Notebooks name the kernel "python3", which must be the one in .venv.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book test lab pdf speed notebooks questions clean
+.PHONY: book test lab pdf speed mutants notebooks questions clean
 
 book: .venv/installed
 	rm -rf _build
@@ -29,6 +29,9 @@ pdf: _build/html/index.html
 speed: .venv/installed
 	$(BIN)/python -m pip install --quiet --constraint $(PINS) --editable '.[peers]'
 	$(BIN)/python benchmarks/speed.py
+
+mutants: .venv/installed
+	$(BIN)/python tools/mutate.py
 
 # The browser tests read the built book, so it must be as new as its sources.
 _build/html/index.html: $(shell find firm notebooks docs _static -type f -not -path '*/.*' -not -name '*.pyc') index.md _config.yml _toc.yml | .venv/installed

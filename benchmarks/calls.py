@@ -15,10 +15,10 @@ import pexpect
 
 import firm
 from firm import combine, rules
-from firm.arrays import Array
-from firm.explorer import Explorer
-from firm.questions import bank, versions
-from firm.questions.checks import mark
+from firm._base.arrays import Array
+from firm.course.questions import bank, versions
+from firm.course.questions.checks import mark
+from firm.plots.explorer import Explorer
 
 Calls = Iterator[tuple[str, Callable[[], Any]]]
 LESSONS = Path(__file__).parents[1] / "notebooks"

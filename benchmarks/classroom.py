@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-STUDENTS = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "classroom" / "students.py"))
+STUDENTS = runpy.run_path(str(Path(__file__).parents[1] / "tests/course/classroom/students.py"))
 
 
 def firm(*args: object) -> None:

@@ -16,7 +16,7 @@ from skfolio.preprocessing import CSStandardScaler
 
 import firm
 from firm import combine, overfit, rules
-from firm.arrays import Array
+from firm._base.arrays import Array
 
 PENALTIES = np.geomspace(0.001, 100, 10)
 

@@ -1,4 +1,4 @@
-from firm.cli import main
+from firm.course.cli import main
 
 if __name__ == "__main__":
     main(prog_name="firm")

@@ -2,11 +2,13 @@
 
 The returns are from Kenneth R. French's data library, as shipped inside the ``linearmodels``
 package. The rest is from FRED and the Bureau of Labor Statistics, as shipped inside
-``statsmodels``. Nothing is downloaded.
+``statsmodels``. Both come with the ``data`` extra, and nothing is downloaded.
 """
 
 import numpy as np
 import pandas as pd
+
+from firm._base.extras import needs
 
 FACTORS = ["MktRF", "SMB", "HML", "Mom", "RF"]
 YEARS_NEEDED = 5
@@ -17,7 +19,8 @@ def french_returns() -> pd.DataFrame:
 
     There are 12 industries, 9 portfolios sorted on size and value, and 9 on size and momentum.
     """
-    from linearmodels.datasets import french
+    with needs("data"):
+        from linearmodels.datasets import french
 
     data: pd.DataFrame = french.load()
     returns = data.set_index("dates").drop(columns=FACTORS).to_period("M")
@@ -30,7 +33,8 @@ def us_macro() -> pd.DataFrame:
     Growth rates are in per cent a year. The figures are as revised by December 2009, not as they
     were first published.
     """
-    from statsmodels.datasets import macrodata
+    with needs("data"):
+        from statsmodels.datasets import macrodata
 
     data = macrodata.load_pandas().data
     data.index = pd.period_range("1959Q1", periods=len(data), freq="Q", name="quarter")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import fft, special
 
-from firm.arrays import Array, floats, whole_number
+from firm._base.arrays import Array, floats, whole_number
 
 
 class Estimate(NamedTuple):

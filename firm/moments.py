@@ -5,14 +5,28 @@ the target. Regressions on any window, and the IC of any weights, follow from th
 """
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from firm.arrays import IC_HISTORY, SIGNALS, Array, CannotFit, floats, ratio
-from firm.blocks import in_blocks
-from firm.ic import FLAT, correlate
-from firm.standardise import has_any, neutral_zscore
+from firm._base.arrays import IC_HISTORY, SIGNALS, Array, CannotFit, floats, ratio, read_only
+from firm._base.blocks import in_blocks
+from firm.crosssection.ic import FLAT, correlate
+from firm.crosssection.standardise import has_any, neutral_zscore
+
+
+class Totals(NamedTuple):
+    """Moments added up over dates, with each name and date counting once."""
+
+    n: float
+    gram: Array
+    cross: Array
+
+    def pooled(self) -> tuple[Array, Array]:
+        """Return the mean ``gram`` and ``cross``, which are 0 if no name was counted."""
+        rows = max(self.n, 1)
+        return self.gram / rows, self.cross / rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,23 +45,27 @@ class Moments:
     @classmethod
     def of(cls, X: Array, y: Array) -> "Moments":
         """Make the one pass over a panel."""
-        parts = in_blocks(_sum_up, X, y)
-        for part in parts:
-            part.flags.writeable = False
-        return cls(*parts)
+        return cls(*map(read_only, in_blocks(_sum_up, X, y)))
 
     def __getitem__(self, dates: slice) -> "Moments":
         return Moments(self.n[dates], self.gram[dates], self.cross[dates], self.ic[dates])
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({name: read_only(array) for name, array in state.items()})
+
+    def totals(self) -> Totals:
+        """Add up these dates."""
+        gram = np.einsum("t,tjk->jk", self.n, self.gram)
+        return Totals(self.n.sum(), gram, self.n @ self.cross)
 
     def pooled(self) -> tuple[Array, Array]:
         """Return ``gram`` and ``cross`` over all these dates, each name and date counting once."""
         if not self.n.any():
             raise CannotFit("no date has a target and a signal that vary across 3 or more names")
-        share = self.n / self.n.sum()
-        return np.tensordot(share, self.gram, 1), share @ self.cross
+        return self.totals().pooled()
 
     def blend_ic(self, w: ArrayLike) -> Array:
-        """Return a blend's IC on each date: ``w'cross / sqrt(w' gram w)``.
+        """``IC = w'cross / sqrt(w' gram w)``: a blend's IC on each date.
 
         ``w`` is (signals,) or (dates, signals). A blend that gives every name the same score takes
         no position and earns 0. A date that was left out, or whose weights are NaN, gives NaN.
@@ -55,28 +73,38 @@ class Moments:
         w = floats(w, "w", SIGNALS, IC_HISTORY)
         if w.shape != self.cross.shape[-w.ndim :]:
             raise ValueError(f"w has shape {w.shape}, but (dates, signals) is {self.cross.shape}")
-        unit = ratio(w, np.abs(w).sum(axis=-1, keepdims=True))
-        variance = np.vecdot(unit, (self.gram @ unit[..., None])[..., 0])
-        ic = ratio(np.vecdot(unit, self.cross), np.sqrt(np.where(variance > FLAT, variance, 0.0)))
-        return np.where((self.n > 0) & np.isfinite(w).all(axis=-1), ic, np.nan)
+        ic = blend_ics(w[..., None, :], self.gram, self.cross)[:, 0]
+        judged = (self.n > 0) & np.isfinite(w).all(axis=-1)
+        return np.where(judged, ic, np.nan)
 
 
-def as_correlations(gram: Array) -> Array:
-    """Scale covariances to correlations. A signal that never varies gets zeros."""
-    sd = np.sqrt(np.diag(gram).clip(min=0))
-    return ratio(gram, np.outer(sd, sd))
+def blend_ics(W: Array, gram: Array, cross: Array) -> Array:
+    """Return the IC of each row of ``W``, (blends, signals). Any of the three may have dates."""
+    covariance = np.vecdot(W, cross[..., None, :])
+    variance = np.vecdot(W, W @ gram)
+    varies = variance > FLAT * np.abs(W).sum(axis=-1) ** 2
+    return ratio(covariance, np.sqrt(np.where(varies, variance, 0.0)))
+
+
+def as_correlations(gram: Array) -> tuple[Array, Array]:
+    """Return correlations, and the ``1 / sd`` that gave them. A constant signal gets zeros."""
+    variance = np.diagonal(gram, axis1=-2, axis2=-1).clip(min=0)
+    scale = ratio(1.0, np.sqrt(variance))
+    return gram * scale[..., :, None] * scale[..., None, :], scale
 
 
 def _sum_up(X: Array, y: Array) -> tuple[Array, Array, Array, Array]:
     # Signals are standardised over every name that has them. Which names will turn out to have a
     # target is not known on the date, so it must not change a z-score.
     Z, present = neutral_zscore(X)
-    target, used = neutral_zscore(np.where(has_any(present) > 0, y, np.nan)[:, :, None])
+    target, used = neutral_zscore(np.where(has_any(present), y, np.nan)[:, :, None])
     Z[used[:, :, 0] == 0] = 0
     products = Z.mT @ Z
     ic = correlate(Z, present, products.diagonal(0, 1, 2), target[:, :, 0], used[:, :, 0])
 
-    n = used.sum(axis=(1, 2)) * np.isfinite(ic).any(axis=1)
+    n = np.where(np.isfinite(ic).any(axis=1), used.sum(axis=(1, 2)), 0.0)
     per_name = ratio(1.0, n)[:, None, None]
     mean = used.mT @ Z * per_name
-    return n, products * per_name - mean.mT * mean, (target.mT @ Z * per_name)[:, 0], ic
+    gram = products * per_name - mean.mT * mean
+    cross = target.mT @ Z * per_name
+    return n, gram, cross[:, 0], ic

@@ -1,4 +1,5 @@
 import shutil
+import threading
 
 import pytest
 from hypothesis import settings
@@ -25,3 +26,13 @@ def browser():
 def own_drill_progress(tmp_path_factory, monkeypatch):
     """No test may touch the progress of whoever runs it."""
     monkeypatch.setenv("FIRM_DATA_DIR", str(tmp_path_factory.getbasetemp() / "progress"))
+
+
+@pytest.fixture
+def no_threads(monkeypatch):
+    """Fail as Python does in a web page."""
+
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)

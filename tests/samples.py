@@ -2,6 +2,8 @@
 
 import numpy as np
 from hypothesis import strategies as st
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.testing import assert_allclose
 
 
 def planted(seed=0, dates=24, names=30, signals=4, gaps=0.0):
@@ -14,6 +16,16 @@ def planted(seed=0, dates=24, names=30, signals=4, gaps=0.0):
     X[rng.random(y.shape) < gaps / 2] = np.nan  # names with no signal at all
     y[rng.random(y.shape) < gaps] = np.nan
     return X, y
+
+
+def overlapping(rng, horizon, *shape):
+    steps = rng.normal(size=(shape[0] + horizon - 1, *shape[1:]))
+    return sliding_window_view(steps, horizon, axis=0).sum(axis=-1)
+
+
+def same(actual, expected, atol=1e-9):
+    assert np.isfinite(expected).any()
+    assert_allclose(actual, expected, atol=atol)
 
 
 panels = st.builds(

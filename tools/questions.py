@@ -1,4 +1,4 @@
-"""Write the exercises, the solutions and the lessons' question cells from firm/questions/sets."""
+"""Write the exercises, the solutions and the lessons' question cells from their one source."""
 
 import os
 import subprocess
@@ -9,11 +9,11 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode, v4
 
-from firm.questions import bank
-from firm.questions.model import Drill, Numbers, Part, QuestionSet, first_of
-from firm.questions.text import filled
-from firm.questions.versions import Version, run
-from firm.questions.worksheets import asked, blank, heading, worksheet
+from firm.course.questions import bank
+from firm.course.questions.model import Drill, Numbers, Part, QuestionSet, first_of
+from firm.course.questions.text import filled
+from firm.course.questions.versions import Version, run
+from firm.course.questions.worksheets import asked, blank, heading, worksheet
 
 ROOT = Path(__file__).parents[1]
 TAG = "generated"

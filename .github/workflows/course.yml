@@ -27,8 +27,8 @@ jobs:
       # The weekly run takes the newest version of everything, to give warning of what will break.
       PINS: ${{ github.event_name == 'schedule' && '/dev/null' || 'constraints.txt' }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - run: make book
@@ -36,7 +36,7 @@ jobs:
       - if: inputs.publish && matrix.python == '3.11'
         run: make pdf && cp _build/signal-combination.pdf _build/html
       - if: inputs.publish && matrix.python == '3.11'
-        uses: actions/upload-pages-artifact@v3
+        uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
@@ -52,4 +52,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -1,9 +1,11 @@
 """From signals and weights to a composite."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from firm.arrays import (
+from firm._base.arrays import (
     IC_HISTORY,
     ONE_DATE,
     PANEL,
@@ -11,14 +13,15 @@ from firm.arrays import (
     Array,
     finite,
     floats,
-    require_same_labels,
+    require_names,
 )
-from firm.blocks import in_blocks
-from firm.standardise import has_any, neutral_zscore
+from firm._base.blocks import in_blocks
+from firm._base.labels import along, is_frame, is_labelled, matched
+from firm.crosssection.standardise import has_any, neutral_zscore
 
 
-def blend(X: ArrayLike, w: ArrayLike) -> Array:
-    """Return the composite ``sum_k w_k z_k`` as (dates, names), standardising ``X`` first.
+def blend(X: ArrayLike, w: ArrayLike) -> Any:
+    """``F = Z w``: the composite, as (dates, names), where ``Z`` is ``X`` standardised.
 
     ``w`` is (signals,), or (dates, signals) for weights that change. A missing signal counts as
     neutral (z = 0), so only a name with no signal at all gets NaN. One date, given as
@@ -27,18 +30,23 @@ def blend(X: ArrayLike, w: ArrayLike) -> Array:
     >>> blend([[1, 30], [2, 10], [3, 20]], [0.75, 0.25]).round(3)
     array([-0.612, -0.306,  0.919])
     """
-    require_same_labels(getattr(X, "T", X), w)
-    X, w = floats(X, "X", PANEL, ONE_DATE), finite(w, "w", SIGNALS, IC_HISTORY)
-    panel = X.reshape(-1, *X.shape[-2:])
-    n_dates, _, K = panel.shape
-    if w.shape not in [(K,), (n_dates, K)]:
-        raise ValueError(f"w has shape {w.shape}, but X has {K} signals on {n_dates} dates")
-    return in_blocks(weigh, panel, np.broadcast_to(w, (n_dates, K))[:, :, None])[0].reshape(
-        X.shape[:-1]
-    )
+    if is_frame(X) and is_labelled(w):
+        w = matched(w, X.columns, "w", axis=np.ndim(w) - 1, whole=True)  # type: ignore[union-attr]
+    x = floats(X, "X", PANEL, ONE_DATE)
+    w = finite(w, "w", SIGNALS, IC_HISTORY)
+    panel = x.reshape(-1, *x.shape[-2:])
+    T, N, K = panel.shape
+    require_names(N, "X")
+    if w.shape not in [(K,), (T, K)]:
+        raise ValueError(f"w has shape {w.shape}, but X has {K} signals on {T} dates")
+    W = np.broadcast_to(w, (T, K))[:, :, None]
+    F = in_blocks(weigh, panel, W)
+    return along(X, 0, F.reshape(x.shape[:-1]))
 
 
-def weigh(X: Array, W: Array) -> tuple[Array]:
+def weigh(X: Array, W: Array) -> Array:
     """Return (dates, names, blends) for the weights ``W``, (dates, signals, blends)."""
     Z, present = neutral_zscore(X)
-    return (np.where(has_any(present)[:, :, None] > 0, Z @ W, np.nan),)
+    F = Z @ W
+    F[~has_any(present)] = np.nan
+    return F

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from firm.arrays import Array, Positions, signals_and_target, whole_number
+from firm._base.arrays import Array, CannotFit, Positions, signals_and_target, whole_number
 from firm.combine.regression import non_negative_fit
 from firm.combine.weights import unit_weights
 from firm.moments import Moments
@@ -21,10 +21,12 @@ def time_folds(n_dates: int, n_folds: int, gap: int = 0) -> list[tuple[Positions
     [([0], [2, 3]), ([0, 1, 2], [4, 5])]
     """
     whole_number(gap, "gap", least=0)
-    size = whole_number(n_dates, "n_dates", 1) // (whole_number(n_folds, "n_folds", 1) + 1)
+    whole_number(n_dates, "n_dates", least=1)
+    whole_number(n_folds, "n_folds", least=1)
+    size = n_dates // (n_folds + 1)
     first = n_dates - n_folds * size
     if size == 0 or first <= gap:
-        raise ValueError(
+        raise CannotFit(
             f"{n_dates} dates are too few for {n_folds} folds with a gap of {gap}: "
             "every fold needs a date to train on and a date to test"
         )
@@ -32,7 +34,7 @@ def time_folds(n_dates: int, n_folds: int, gap: int = 0) -> list[tuple[Positions
 
 
 def stack(preds: ArrayLike, y: ArrayLike, folds: Iterable[tuple[ArrayLike, ArrayLike]]) -> Array:
-    """Return non-negative weights, summing to 1, for the bases' out-of-fold predictions.
+    """``w = nnls(preds, y)`` on the test folds, scaled to sum to 1.
 
     ``preds`` is (dates, names, bases). On each test fold it must hold predictions made from that
     fold's training dates. Other dates are ignored, and may be NaN. Predictions are standardised by
@@ -40,7 +42,8 @@ def stack(preds: ArrayLike, y: ArrayLike, folds: Iterable[tuple[ArrayLike, Array
     """
     preds, y = signals_and_target(preds, y, "preds")
     tested = _tested_dates(folds, len(y))
-    return unit_weights(non_negative_fit(*Moments.of(preds[tested], y[tested]).pooled()))
+    C, rho = Moments.of(preds[tested], y[tested]).pooled()
+    return unit_weights(non_negative_fit(C, rho))
 
 
 def _tested_dates(folds: Iterable[tuple[ArrayLike, ArrayLike]], n_dates: int) -> Positions:

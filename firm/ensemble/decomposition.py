@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from firm.arrays import finite
+from firm._base.arrays import finite
 
 
 def decompose(predictions: ArrayLike, truth: ArrayLike) -> pd.Series:
-    """Return three terms that add up to the mean squared error of the models' plain average.
+    """``MSE = bias**2 + variance / M + (1 - 1 / M) covariance``, for the models' plain average.
 
     ``predictions`` is (runs, models, points): in each run, every model is trained afresh and asked
     about the same points. ``truth`` is (points,). With ``M`` models, the terms are the square of
@@ -27,9 +27,8 @@ def decompose(predictions: ArrayLike, truth: ArrayLike) -> pd.Series:
             f"predictions must be (2 or more runs, models, {len(truth)} points), not {f.shape}"
         )
     typical = f.mean(axis=0)
-    covariances = np.einsum("rip,rjp->ij", f - typical, f - typical, optimize=True) / (
-        runs * points
-    )
+    deviations = f - typical
+    covariances = np.mean(deviations @ deviations.mT, axis=0) / points  # between the models
     return pd.Series(
         {
             "bias": np.mean((typical.mean(axis=0) - truth) ** 2),

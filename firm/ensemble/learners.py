@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from importlib import import_module
 from threading import Lock
 from typing import Any, Self
 
@@ -10,8 +11,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from firm.arrays import Array, whole_number
-from firm.extras import optional
+from firm._base.arrays import Array, whole_number
+from firm._base.extras import needs
 
 BATCH, RATE = 256, 0.02
 _one_at_a_time = Lock()  # estimators of one shape share a compiled network
@@ -19,7 +20,8 @@ _one_at_a_time = Lock()  # estimators of one shape share a compiled network
 
 def xgboost(**settings: Any) -> Any:
     """Return ``xgboost.XGBRegressor(**settings)``, or say what to install."""
-    return optional("xgboost", "models").XGBRegressor(**settings)
+    with needs("models"):
+        return import_module("xgboost").XGBRegressor(**settings)
 
 
 class LSTMRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -67,7 +69,8 @@ class LSTMRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
 def _keras() -> Any:
     os.environ.setdefault("KERAS_BACKEND", "jax")
-    return optional("keras", "models")
+    with needs("models"):
+        return import_module("keras")
 
 
 def _network(length: int, units: int, seed: int) -> Any:

@@ -12,9 +12,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
-from firm.arrays import Array, Positions, floats, require_same_labels, whole_number
+from firm._base.arrays import Array, Positions, floats, whole_number
+from firm._base.labels import lined_up
 from firm.combine.stacking import time_folds
-from firm.frames import column_or_level, label_positions
+from firm.panel.frames import column_or_level, label_positions
 
 Base = tuple[str, Any, Sequence[Hashable] | None]
 
@@ -61,9 +62,8 @@ class _Stacked(BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"X has {len(frame)} rows, but y has {len(y)}")
         self.columns_ = self._columns(frame)
         when = self._date_positions(frame, dates)
-        gap = (
-            whole_number(self.horizon, "horizon", 1) - 1 + whole_number(self.embargo, "embargo", 0)
-        )
+        purge = whole_number(self.horizon, "horizon", least=1) - 1
+        gap = purge + whole_number(self.embargo, "embargo", least=0)
         folds = time_folds(int(when.max()) + 1, self.n_folds, gap)
 
         self.bases_, forecasts = {}, {}
@@ -95,22 +95,17 @@ class _Stacked(BaseEstimator):  # type: ignore[misc]
         ):
             raise ValueError("bases must be a list of (name, estimator, columns or None for all)")
         every = [column for column in frame.columns if column != self.date]
-        chosen: dict[str, Any] = {
-            name: every
-            if columns is None
-            else [columns]
-            if isinstance(columns, str)
-            else [*columns]
-            for name, _, columns in self.bases
-        }
+        chosen: dict[str, Any] = {}
+        for name, _, columns in self.bases:
+            columns = every if columns is None else columns
+            chosen[name] = [columns] if isinstance(columns, str) else list(columns)
         if len(chosen) < len(self.bases) or chosen.keys() & self.get_params(deep=False).keys():
             raise ValueError("each base needs a name of its own, which is not that of a parameter")
         return chosen
 
     def _date_positions(self, frame: pd.DataFrame, dates: Any) -> Positions:
         if dates is not None:
-            require_same_labels(frame, dates)
-            column = pd.Series(dates, name="dates")
+            column = pd.Series(lined_up(dates, frame, "dates", whole=True), name="dates")
         elif self.date in [*frame.columns, *frame.index.names]:
             column = column_or_level(frame, self.date, "date")
         elif isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex):
@@ -142,7 +137,7 @@ class StackedRegressor(RegressorMixin, _Stacked):  # type: ignore[misc]
 
     def fit(self, X: Any, y: ArrayLike, dates: Any = None) -> Self:
         """Fit on the rows that have a target. ``dates`` is for an ``X`` that holds none."""
-        require_same_labels(X, y)
+        y = lined_up(y, X, "y", whole=True)
         return self._fit(X, floats(y, "y", "(rows,)"), dates, LinearRegression(positive=True))
 
     def predict(self, X: Any) -> Any:
@@ -156,7 +151,7 @@ class StackedClassifier(ClassifierMixin, _Stacked):  # type: ignore[misc]
 
     def fit(self, X: Any, y: ArrayLike, dates: Any = None) -> Self:
         """Fit on the rows that have a label."""
-        require_same_labels(X, y)
+        y = lined_up(y, X, "y", whole=True)
         codes, classes = pd.Series(np.asarray(y)).factorize(sort=True)
         if len(classes) != 2:
             raise ValueError(f"y must hold two classes, and it holds {len(classes)}")
@@ -177,7 +172,8 @@ class StackedClassifier(ClassifierMixin, _Stacked):  # type: ignore[misc]
 
 
 def _choose(frame: pd.DataFrame, columns: list[Hashable], base: str) -> pd.DataFrame:
-    if absent := [column for column in columns if column not in frame.columns]:
+    absent = [column for column in columns if column not in frame.columns]
+    if absent:
         raise ValueError(f"base {base!r} needs the column {absent[0]!r}, which X lacks")
     return frame[columns]
 

@@ -9,10 +9,11 @@ import joblib
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from tqdm import TqdmMonitorWarning
 from tqdm.auto import tqdm
 
-from firm.arrays import whole_number
-from firm.blocks import one_blas_thread
+from firm._base.arrays import whole_number
+from firm._base.threads import one_blas_thread, threads_can_start
 
 
 def repeat(
@@ -27,11 +28,14 @@ def repeat(
     first = whole_number(seed, "seed", least=0)
     seeds = pd.RangeIndex(first, first + whole_number(draws, "draws", least=1), name="seed")
     jobs = (joblib.delayed(_run)(trial, s) for s in seeds)
-    running = joblib.Parallel(n_jobs if draws > 1 else 1, return_as="generator")(jobs)
+    if draws == 1 or not threads_can_start():  # joblib tends its workers from a thread
+        n_jobs = 1
+    running = joblib.Parallel(n_jobs, return_as="generator")(jobs)
     quiet = bool(os.environ.get("TQDM_DISABLE"))  # tqdm's notebook bar does not read this itself
     with warnings.catch_warnings():
         # joblib replaces a worker that has grown, as by loading Keras. No trial is lost.
         warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+        warnings.filterwarnings("ignore", category=TqdmMonitorWarning)  # the bar needs no thread
         outcomes = list(
             tqdm(running, total=draws, unit="draw", delay=3, leave=False, disable=quiet)
         )

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from firm import rules
-from firm.arrays import Array, CannotFit, Positions, whole_number
+from firm._base.arrays import Array, CannotFit, Positions, whole_number
 from firm.combine.orthogonal import sequential_map, symmetric_map
+from firm.evaluation.research import ceiling, independent_signals
+from firm.moments import blend_ics
 from firm.panel import Panel
-from firm.past import History
+from firm.rules.history import History
 from firm.synthmkt import World
 
 SMALL, WINDOWS = 100, (6, 12, 24, 48)
@@ -68,11 +70,10 @@ def orthogonal_blends(world: World) -> pd.DataFrame:
     moments, split = world.panel.moments, _split(world)
     judged = moments[split:]
     order = np.argsort(-moments.ic[:split].mean(axis=0))
-    back = np.argsort(order)
     maps: dict[str, Callable[[Array], Array]] = {
         "raw": lambda S: np.eye(len(S)),
         "symmetric": symmetric_map,
-        "sequential": lambda S: sequential_map(S[np.ix_(order, order)])[np.ix_(back, back)],
+        "sequential": lambda S: sequential_map(S, order),
     }
     rows = {}
     for label, to_map in maps.items():
@@ -83,26 +84,25 @@ def orthogonal_blends(world: World) -> pd.DataFrame:
 
 
 def growing_blends(world: World) -> pd.DataFrame:
-    judged = world.panel.moments[_split(world) :]
-    count = judged.ic.shape[1]
+    later = slice(_split(world), None)
+    panel = Panel(world.panel.X[later], world.panel.y[later])
+    count = len(panel.signals)
     if count < 2:
         raise ValueError("a blend needs two or more signals, and this world has one")
     K = np.arange(1, count + 1)
-    rho, c = judged.ic.mean(), judged.gram.mean(axis=0)[np.triu_indices(count, 1)].mean()
+    geometry = ceiling(panel)
+    rho, c = geometry["mean IC"], geometry["mean correlation"]
 
     def along(order: Positions) -> Array:
-        first_k = (order[:, None] < K).astype(float)  # column k marks the first k signals
-        ic: Array = (
-            judged.cross @ first_k / np.sqrt(((judged.gram @ first_k) * first_k).sum(axis=1))
-        )
-        return np.mean(ic, axis=0)
+        W = (order < K[:, None]).astype(float)  # row k marks the first k signals
+        return blend_ics(W, panel.moments.gram, panel.moments.cross).mean(axis=0)
 
     # Shift a random choice along the signals, so that at each K all are used equally often.
     shuffled = np.random.default_rng(0).permutation(count)
     columns = {
         "measured": np.mean([along(np.roll(shuffled, k)) for k in range(count)], axis=0),
-        "formula": K * rho / np.sqrt(K + K * (K - 1) * c),
-        "ceiling": rho / np.sqrt(c) if c > 0 else np.nan,
+        "formula": rho * np.sqrt(independent_signals(c, K)),
+        "ceiling": geometry["ceiling"],
         "mean_ic": rho,
         "mean_correlation": c,
     }

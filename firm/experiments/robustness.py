@@ -6,8 +6,8 @@ from functools import partial
 import pandas as pd
 
 from firm import synthmkt
+from firm.evaluation.walkforward import compare
 from firm.experiments.draws import repeat
-from firm.walkforward import compare
 
 WORLDS: dict[str, Callable[..., synthmkt.World]] = {
     "stable": synthmkt.stable,

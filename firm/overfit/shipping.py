@@ -22,9 +22,14 @@ class Gate:
 
     best: Any  #: the label of the trial with the highest Sharpe ratio
     sharpe: float  #: that ratio, annualised
-    band: pd.DataFrame  #: for each estimator: ``effective N``, the ``luck`` benchmark and ``DSR``
+    _band: pd.DataFrame
     dsr: float  #: the one that the verdict uses
     pbo: float  #: the probability of backtest overfitting
+
+    @property
+    def band(self) -> pd.DataFrame:
+        """For each estimator: ``effective N``, the ``luck`` benchmark and ``DSR``."""
+        return self._band.copy()
 
     @property
     def passed(self) -> bool:

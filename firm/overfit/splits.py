@@ -6,8 +6,8 @@ from math import comb
 import numpy as np
 from numpy.typing import ArrayLike
 
-from firm.arrays import Array, whole_number
-from firm.blocks import in_blocks
+from firm._base.arrays import Array, read_only, whole_number
+from firm._base.blocks import in_blocks
 from firm.overfit.trials import read_trials, require_returns
 
 MOST_BLOCKS, MOST_SCORES = 22, 2_000_000_000  # scores are splits x trials
@@ -68,7 +68,8 @@ def pbo(returns: ArrayLike, blocks: int = 16) -> PBO:
         first, second = scores(half), scores(1 - half)
         return _rank_of_winner(first, second), _rank_of_winner(second, first)
 
-    return PBO(np.concatenate(in_blocks(both_ways, _halves(blocks), width=2 * N)) / (N + 1))
+    ranks = np.concatenate(in_blocks(both_ways, _halves(blocks), width=2 * N))
+    return PBO(read_only(ranks / (N + 1)))
 
 
 def _halves(blocks: int) -> Array:

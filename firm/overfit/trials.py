@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from firm.arrays import Array, floats
-from firm.ic import ic_series
+from firm._base.arrays import Array, floats
+from firm.crosssection.ic import ic_series
 
 
 def read_trials(returns: ArrayLike, must_vary: bool = True) -> tuple[Array, pd.Index]:
@@ -21,7 +21,8 @@ def read_trials(returns: ArrayLike, must_vary: bool = True) -> tuple[Array, pd.I
             f"trial {trials[k]!r} has a missing or infinite return on date {dates[t]}; keep the "
             "dates that all trials share, or put 0 where a trial held nothing"
         )
-    if must_vary and not (moves := varies(values)).all():
+    moves = varies(values)
+    if must_vary and not moves.all():
         raise ValueError(
             f"the returns of trial {trials[int(moves.argmin())]!r} never vary; drop it"
         )

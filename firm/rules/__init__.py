@@ -2,27 +2,17 @@
 
 A rule is any function of a ``Past`` that returns one weight for each signal. The rules here scale
 their weights to absolute sum 1 (``Shrunk`` does so before it shrinks), and fall back to equal
-weights when their method would leave every weight at 0.
+weights when their method would leave every weight at 0. ``C`` is the signals' covariance matrix,
+and ``rho`` their covariances with the target. Wherever a rule is taken, its name will do.
 """
 
-from firm.rules.classical import (
-    Lasso,
-    MaxICIR,
-    Penalised,
-    Ridge,
-    Rule,
-    Shrunk,
-    Stack,
-    equal,
-    ic,
-    nnls,
-    ols,
-    sequential,
-    symmetric,
-)
+from firm.rules.classical import MaxICIR, equal, ic, nnls, ols, sequential, symmetric
 from firm.rules.learning import adaptive, beliefs
+from firm.rules.past import Rule
+from firm.rules.penalised import Lasso, Penalised, Ridge, Shrunk
 from firm.rules.priors import Bayes, Hierarchical
 from firm.rules.regimes import Regime
+from firm.rules.stacking import Stack
 
 CLASSICAL: dict[str, Rule] = {
     "equal": equal,

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from firm.arrays import Array, ratio
+from firm._base.arrays import Array, ratio
 from firm.moments import Moments
-from firm.past import Past
+from firm.rules.past import Past
 
 LEAST_NEW = 0.02  # of a signal's variance; pairwise covariances need not be consistent
 

@@ -1,18 +1,19 @@
 """Rules that start from more than the data: themes, or a belief in equal weights."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from numbers import Number
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from firm.arrays import Array, Positions, ratio, whole_number
-from firm.combine.regression import ridge_path
+from firm._base.arrays import Array, Positions, ratio, whole_number
+from firm.combine.solvers import ridge_path
 from firm.combine.weights import unit_variance, unit_weights
 from firm.moments import as_correlations
-from firm.past import Past
-from firm.rules.classical import Penalised, Penalty
+from firm.rules.past import Past
+from firm.rules.penalised import Penalised, Penalty
 
 UNRELATED = 0.05  # clusters that correlate less than this are never joined
 
@@ -35,58 +36,81 @@ class Hierarchical:
     def __post_init__(self) -> None:
         if {self.within, self.across} - {"equal", "ic"}:
             raise ValueError("within and across must each be 'equal' or 'ic'")
+        object.__setattr__(self, "themes", _own_themes(self.themes))
 
     def __call__(self, past: Past) -> Array:
-        gram, cross = past.pooled
+        C, rho = past.pooled
         theme = self.theme_of(past)
-        W = member = np.eye(theme.max() + 1)[:, theme]
+        W = np.eye(theme.max() + 1)[:, theme]  # a row for each theme, marking its members
         if self.within == "ic":
-            W = member * past.mean_ic.clip(min=0)
-            W = np.where(W.any(axis=1, keepdims=True), W, member)
-        W = unit_variance(W, gram)
-        shares = (W @ cross).clip(min=0) if self.across == "ic" else np.ones(len(W))
+            by_ic = W * np.maximum(past.mean_ic, 0)
+            W = np.where(by_ic.any(axis=1, keepdims=True), by_ic, W)
+        W = unit_variance(W, C)
+        shares = np.maximum(W @ rho, 0) if self.across == "ic" else np.ones(len(W))
         return unit_weights(unit_weights(shares) @ W)
 
     def theme_of(self, past: Past) -> Positions:
         """Return each signal's theme, numbered from 0."""
-        given: Any = self.themes
-        if given is None or isinstance(given, int):
-            return _clusters(past.pooled[0], given)
-        labelled = isinstance(given, Mapping | pd.Series)
-        listed = pd.Series(given).reindex(past.signals) if labelled else pd.Series(list(given))
-        if len(listed) != past.n_signals:
-            raise ValueError(f"there are {len(listed)} themes for {past.n_signals} signals")
+        if self.themes is None or isinstance(self.themes, int):
+            return _clusters(past.pooled[0], self.themes)
+        theme: Any = self._by_label(past.signals).themes
+        listed = pd.Series([theme.get(signal) for signal in past.signals])
         if listed.isna().any():
             raise ValueError(f"signal {past.signals[int(listed.isna().argmax())]!r} has no theme")
         return listed.factorize()[0]
 
+    def _by_label(self, signals: pd.Index) -> Self:
+        if not isinstance(self.themes, tuple):
+            return self
+        if len(self.themes) != len(signals):
+            raise ValueError(f"there are {len(self.themes)} themes for {len(signals)} signals")
+        return replace(self, themes=dict(zip(signals, self.themes, strict=True)))
 
-def _clusters(gram: Array, count: int | None) -> Positions:
+
+def _own_themes(themes: Any) -> Any:
+    """Return a count, a dict or a tuple, which the caller can no longer change."""
+    if themes is None:
+        return None
+    if isinstance(themes, Number):
+        return whole_number(themes, "themes", least=1)
+    return dict(themes.items()) if isinstance(themes, Mapping | pd.Series) else tuple(themes)
+
+
+def _clusters(C: Array, count: int | None) -> Positions:
     from scipy.cluster.hierarchy import fcluster, linkage
 
-    if len(gram) == 1:
+    if len(C) == 1:
         return np.zeros(1, dtype=np.intp)
-    alike = np.abs(as_correlations(gram)[np.triu_indices(len(gram), 1)]).clip(max=1)
+    R, _ = as_correlations(C)
+    alike = np.abs(R[np.triu_indices(len(R), 1)]).clip(max=1)
     tree = linkage(1 - alike, "average")
-    if count is not None:
-        return fcluster(tree, whole_number(count, "themes", 1), "maxclust").astype(np.intp) - 1
-    return fcluster(tree, 1 - max(alike.mean(), UNRELATED), "distance").astype(np.intp) - 1
+    if count is None:
+        cluster = fcluster(tree, 1 - max(alike.mean(), UNRELATED), "distance")
+    else:
+        cluster = fcluster(tree, count, "maxclust")
+    return cluster.astype(np.intp) - 1
 
 
 class Bayes(Penalised):
-    """Regress with a normal prior centred on equal weights, and return the posterior mean.
+    """``w = w0 + inv(C + alpha I) (rho - C w0)``: a ridge that pulls toward equal weights ``w0``.
 
-    The prior counts for as much as ``strength`` observations, so the data take over as they
-    grow. Its centre is scaled to the equal-weight blend's own fit, and never has a negative sign.
+    This is the posterior mean under a normal prior that counts for as much as ``strength``
+    observations, so ``alpha`` is that over the number of rows, and the data take over as they grow.
+    ``w0`` is scaled to the equal-weight blend's own fit, and never has a negative sign. By default
+    ``strength`` is chosen among eight values from 100 to a million.
     """
+
+    strength = Penalised.penalty
 
     def __init__(self, strength: Penalty = None) -> None:
         grid = [1e2, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6]
         super().__init__("strength", grid if strength is None else strength)
 
     def candidates(self, past: Past) -> Array:
-        (gram, cross), rows = past.pooled, max(past.moments.n.sum(), 1)
+        C, rho = past.pooled
+        rows = max(past.moments.n.sum(), 1)
         # The slope of the target on the sum of the signals, or its standard error if that is more.
-        level = ratio(max(cross.sum(), np.sqrt(abs(gram.sum()) / rows)), gram.sum())
-        surprise, alphas = cross - level * gram.sum(axis=1), [n / rows for n in self.grid]
-        return unit_weights(level + ridge_path(gram, surprise, alphas))
+        error = np.sqrt(abs(C.sum()) / rows)
+        w0 = ratio(max(rho.sum(), error), C.sum()) * np.ones(len(C))
+        alphas = [strength / rows for strength in self.grid]
+        return unit_weights(w0 + ridge_path(C, rho - C @ w0, alphas))

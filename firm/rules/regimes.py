@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from firm.arrays import Array, ratio, whole_number
+from firm._base.arrays import Array, ratio, whole_number
 from firm.combine.weights import unit_weights
-from firm.past import Past
+from firm.rules.past import Past
 
 DIRECTIONS = 3  # principal components of the ICs that the model reads
 DATES_PER_STATE = 6  # with fewer, there is taken to be one regime

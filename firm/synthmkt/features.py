@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from firm.arrays import Array, number, whole_number
+from firm._base.arrays import Array, number, whole_number
 from firm.combine import zscore
 from firm.synthmkt.returns import market
 from firm.synthmkt.worlds import persist
@@ -60,7 +60,8 @@ def featured(
     size = dict.fromkeys(EFFECTS, 0.0) | (
         dict(sizes) if isinstance(sizes, Mapping) else dict.fromkeys(EFFECTS, sizes)
     )
-    if unknown := size.keys() - set(EFFECTS):
+    unknown = size.keys() - set(EFFECTS)
+    if unknown:
         raise ValueError(f"there is no effect {min(unknown)!r}; choose from {', '.join(EFFECTS)}")
     scale = np.array([number(size[effect], f"the size of {effect}") for effect in EFFECTS])
     stocks = market(seed, names=names, months=whole_number(months, "months", 1) + LAGS)

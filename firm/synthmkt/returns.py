@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firm.arrays import Array, Positions, whole_number
+from firm._base.arrays import Array, Positions, whole_number
 
 NAMES, MONTHS, INDUSTRIES = 704, 119, 10
 TRANSIENTS = 296 / NAMES  # for each name listed throughout; the default market has 1,000 in all

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from firm.arrays import Array, Positions, finite, number, whole_number
+from firm._base.arrays import Array, Positions, finite, number, read_only, whole_number
 from firm.combine import zscore
 from firm.combine.weights import unit_weights
-from firm.panel import Panel, hand_over
+from firm.panel import Panel
 from firm.synthmkt.returns import MONTHS, NAMES, Market, market
 
 
@@ -151,7 +151,7 @@ def plant(
     C = covariance / np.outer(sd, sd)
     rho = information @ loadings[:themes] / np.outer(np.sqrt(1 + (information**2).sum(axis=1)), sd)
     labels = [f"{_theme_name(j)}{k + 1}" for j in range(themes) for k in range(len(own))]
-    panel = Panel(hand_over(X), y, signals=labels)
+    panel = Panel(read_only(X), y, signals=labels)
     return World(panel, unit_weights(rho @ np.linalg.pinv(C)), rho, C, information, theme, stocks)
 
 

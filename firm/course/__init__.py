@@ -1,0 +1,1 @@
+"""The course's tooling: questions, drills, the classroom and the command line."""

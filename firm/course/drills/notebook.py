@@ -1,0 +1,35 @@
+"""The drill in a notebook."""
+
+from pathlib import Path
+from typing import Any
+
+from firm._base.extras import needs
+from firm.course.drills.cards import Filter, matching
+from firm.course.drills.progress import Progress
+from firm.course.drills.session import MINUTES, Session
+
+
+def drill(
+    role: Filter = None,
+    topic: Filter = None,
+    difficulty: Filter = None,
+    *,
+    questions: int | None = None,
+    minutes: float = MINUTES,
+    data_dir: str | Path | None = None,
+) -> Any:
+    """Show the interview drill. It shares its filters and its progress with ``firm drill``.
+
+    ``minutes`` is the length of a mock interview.
+    """
+    with needs("notebooks"):
+        from firm.course.drills.widget import DrillWidget
+
+    if minutes <= 0 or (questions is not None and questions < 1):
+        raise ValueError("questions and minutes must be above 0")
+    pool = matching(role, topic, difficulty)
+
+    def begin(mock: bool) -> Session:
+        return Session(pool, Progress(data_dir), questions, minutes if mock else None)
+
+    return DrillWidget(begin)

@@ -1,0 +1,114 @@
+"""One sitting: ask, mark, save, and sum up. It prints nothing and reads no keys."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from random import Random
+from statistics import mean
+
+from fsrs import Rating
+
+from firm.course.drills import schedule
+from firm.course.drills.cards import Asked, deal, topics
+from firm.course.drills.progress import Answer, Progress
+from firm.course.questions import bank
+from firm.course.questions.model import Drill
+from firm.course.questions.numbers import fault_in_numbers
+from firm.course.questions.typed import is_blank
+
+PRACTICE, MOCK, MINUTES = 15, 8, 20  # questions in each kind of sitting, and a mock's length
+WEAK = 0.7  # a topic that scores less than this needs rereading
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Session:
+    """Spaced practice on a pool of drills or, given ``minutes``, a mock interview."""
+
+    def __init__(
+        self,
+        pool: Sequence[Drill],
+        progress: Progress,
+        count: int | None = None,
+        minutes: float | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self.pool, self.progress, self.rng = pool, progress, Random(seed)
+        self.count = count or (MOCK if minutes else PRACTICE)
+        self.scores: list[tuple[Drill, float]] = []
+        self.script = schedule.interview(pool, self.count, self.rng) if minutes else []
+        self.count = min(self.count, len(pool))
+        self.deadline = now() + timedelta(minutes=minutes) if minutes else None
+        progress.answers()  # a damaged file should stop the sitting before it begins
+
+    @property
+    def out_of_time(self) -> bool:
+        return self.deadline is not None and now() >= self.deadline
+
+    def next(self) -> Asked | None:
+        """Return the next question, or nothing when the sitting is over."""
+        if len(self.scores) >= self.count or self.out_of_time:
+            return None
+        if self.script:
+            return deal(self.script[len(self.scores)], self.rng)
+        state, done = schedule.cards(self.progress.answers()), {d.id for d, _ in self.scores}
+        drill = schedule.most_useful(self.pool, state, done, now())
+        return deal(drill, self.rng) if drill else None
+
+    def heading(self, asked: Asked) -> str:
+        parts = [f"Question {len(self.scores) + 1} of {self.count}", "★" * asked.drill.stars]
+        if not self.deadline:  # an interviewer does not say which chapter a question is from
+            return "  ".join([*parts, topics()[asked.drill.topic]])
+        left = max(0, round((self.deadline - now()).total_seconds()))
+        return "  ".join([*parts, f"{left // 60}:{left % 60:02} left"])
+
+    def answer_number(self, asked: Asked, typed: str) -> str:
+        """Mark and save a typed answer, and return the verdict. ``Unreadable`` saves nothing."""
+        if is_blank(typed):
+            self._save(asked, 0)
+            return "Not attempted."
+        fault = fault_in_numbers(typed, asked.value, asked.drill.decimals)
+        self._save(asked, float(fault is None))
+        return "Right." if fault is None else f"Wrong. {fault}".strip()
+
+    def answer_aloud(self, asked: Asked, points_made: int) -> None:
+        """Save how many of the key points a spoken answer made."""
+        self._save(asked, points_made / len(asked.drill.points))
+
+    def summary(self) -> str:
+        """Return the score, the weak topics and what to do next, as Markdown."""
+        if not self.scores:
+            return "Time is up. " * self.out_of_time + "No questions were answered."
+        by_topic = defaultdict(list)
+        for drill, score in self.scores:
+            by_topic[drill.topic].append(score)
+        weak = sorted((mean(s), topic) for topic, s in by_topic.items() if mean(s) < WEAK)
+        lines = [
+            "Time is up. "
+            * self.out_of_time
+            + f"You answered {len(self.scores)} of {self.count} and scored "
+            f"{mean(score for _, score in self.scores):.0%} on those.",
+            "",
+            "Weak topics, and the lessons to reread:" if weak else "No weak topics among them.",
+        ]
+        for score, topic in weak:
+            group = bank.sets()[topic]
+            lines.append(
+                f"- {topic} ({score:.0%}): {group.title}, `notebooks/{group.lesson}.ipynb`"
+            )
+        return "\n".join([*lines, "", standing(self.pool, self.progress)])
+
+    def _save(self, asked: Asked, score: float) -> None:
+        rating = Rating.Good if score == 1 else Rating.Hard if score > 0.5 else Rating.Again
+        self.progress.add(Answer(asked.drill.id, now(), rating))
+        self.scores.append((asked.drill, score))
+
+
+def standing(pool: Sequence[Drill], progress: Progress) -> str:
+    """Say how much of a pool has been seen, and how much is due."""
+    state = schedule.cards(progress.answers())
+    due = [state[drill.id].due for drill in pool if drill.id in state]
+    soon = sum(when <= now() + timedelta(days=1) for when in due)
+    return f"You have seen {len(due)} of {len(pool)} questions; due within a day: {soon}."

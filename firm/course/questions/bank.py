@@ -1,0 +1,72 @@
+"""Read the sets of questions, and find one by its number."""
+
+import re
+import tomllib
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+
+from firm.course.questions.model import Drill, Mistake, Part, Question, QuestionSet
+
+FOLDER = Path(__file__).parent / "sets"
+
+
+@cache
+def sets() -> dict[str, QuestionSet]:
+    """Return every set by its key, in the order of the course."""
+    return {found.key: found for found in map(_read, sorted(FOLDER.glob("*.toml")))}
+
+
+@cache
+def questions() -> dict[str, tuple[QuestionSet, Question]]:
+    """Return every question by its id, with the set that it belongs to."""
+    return {q.id: (s, q) for s in sets().values() for q in s.questions}
+
+
+@cache
+def parts() -> dict[str, tuple[QuestionSet, Question, Part]]:
+    """Return every part by its id, with the question and set that it belongs to."""
+    return {p.id: (s, q, p) for s, q in questions().values() for p in q.parts}
+
+
+def drills() -> dict[str, Drill]:
+    """Return every interview drill by its id."""
+    return {drill.id: drill for found in sets().values() for drill in found.drills}
+
+
+def tidy(label: object) -> str:
+    """Return an id as the bank writes it: ``"Exercise 14.1 (a)"`` is ``"14.1a"``."""
+    label = re.sub(r"^exercise\b|[()]", "", str(label).strip().lower()).strip()
+    return re.sub(r"(?<=\d)[\s._]+(?=[a-z]$)", "", re.sub(r"[\s._]+", ".", label))
+
+
+def find(label: object) -> tuple[QuestionSet, Question, Part]:
+    """Return a part. A question with only one part needs no letter."""
+    wanted = tidy(label)
+    matches = [k for k, (_, question, _) in parts().items() if wanted in (k, question.id)]
+    if len(matches) == 1:
+        return parts()[matches[0]]
+    if matches:
+        raise ValueError(f"{wanted} has several parts; name one of {', '.join(matches)}")
+    near = ", ".join(get_close_matches(wanted, parts())) or "14.1a or weekend.5a"
+    raise ValueError(f"there is no question {label!r}; try {near}")
+
+
+def _read(path: Path) -> QuestionSet:
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8"))
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"{path} is not valid TOML: {error}") from None
+    questions = [_question(entry) for entry in table.pop("question", [])]
+    found = [Drill(**{"topic": table["key"]} | entry) for entry in table.pop("drill", [])]
+    return QuestionSet(path.stem, questions=questions, drills=found, **table)
+
+
+def _question(table: dict[str, Any]) -> Question:
+    found = []
+    for letter, entry in zip(ascii_lowercase, table.pop("part"), strict=False):
+        mistakes = [Mistake(**mistake) for mistake in entry.pop("mistakes", [])]
+        found.append(Part(table["id"] + letter, mistakes=mistakes, **entry))
+    return Question(parts=found, **table)

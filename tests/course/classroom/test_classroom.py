@@ -1,0 +1,302 @@
+"""firm assign and firm grade, as an instructor runs them."""
+
+import csv
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+from click.testing import CliRunner
+from nbgrader.api import Gradebook
+from students import FORMULA, QUESTIONS, as_bytes, cases, moodle_zip, notebook
+
+from firm.course.classroom.drawing import chosen_questions, draw_numbers, same_as_book
+from firm.course.classroom.submissions import find_submissions
+from firm.course.cli import main
+from firm.course.questions import bank
+from firm.course.questions.checks import mark
+from firm.course.questions.versions import Version
+
+
+def firm(*args, ok=True):
+    result = CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+    assert (result.exit_code == 0) == ok, result.output
+    return result.output
+
+
+def rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def grades(course):
+    return {row["student"].removeprefix("'"): row for row in rows(course / "grades.csv")}
+
+
+def edit(path, student, delimiter=",", **cells):
+    """Change one student's row, and save as a spreadsheet would."""
+    table = [row | cells if row["student"] == student else row for row in rows(path)]
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.DictWriter(file, {**table[0], **cells}, delimiter=delimiter)
+        writer.writeheader()
+        writer.writerows(table)
+
+
+@pytest.fixture(scope="module")
+def assigned(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("set") / "my course"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", "")  # as when the environment was never activated
+        firm("assign", folder, "--questions", QUESTIONS, "--seed", 7)
+    return folder
+
+
+@pytest.fixture
+def course(assigned, tmp_path):
+    return Path(shutil.copytree(assigned, tmp_path / "course"))
+
+
+def hand_in(folder, **students):
+    folder.mkdir(exist_ok=True)
+    for name, content in students.items():
+        (folder / f"{name}.ipynb").write_bytes(as_bytes(content))
+    return folder
+
+
+def test_the_release_holds_no_answer_and_no_hidden_test(assigned):
+    released = (assigned / "release/assignment/assignment.ipynb").read_text(encoding="utf-8")
+    key = (assigned / "source/assignment/assignment.ipynb").read_text(encoding="utf-8")
+    for secret in ["BEGIN", "firm.check", "Answer:", "np.linalg.solve", "Key points"]:
+        assert (secret in key, secret in released) == (True, False)
+
+
+def test_assign_never_overwrites(course):
+    (key := course / "source/assignment/assignment.ipynb").write_text("my edits")
+    firm("assign", course, "--questions", *QUESTIONS.replace(",", ", ").split(), "--seed", 7)
+    assert "another" in firm("assign", course, "--questions", "14.1", "--seed", 7, ok=False)
+    assert key.read_text() == "my edits"
+    assert "whole sets" in firm(
+        "assign", course / "x", "--questions", "14.99", "--seed", 1, ok=False
+    )
+    assert not (course / "x").exists()
+
+
+@pytest.mark.parametrize("key", [key for key, group in bank.sets().items() if group.questions])
+def test_the_books_numbers_and_letters_fail_for_a_class(key):
+    for question, numbers in draw_numbers(chosen_questions([key]), seed=11).items():
+        assert all(bank.find(k)[2].kind == "function" for k in same_as_book(question, numbers))
+        for part in bank.questions()[question][1].parts:
+            version, _ = Version.of(part.id, numbers)
+            assert mark(part.id, version.answer(part), numbers)
+            assert not part.write or version.worked(part, {})
+
+
+def test_a_class_with_every_fault(course, tmp_path, monkeypatch):
+    monkeypatch.setenv("INSTRUCTOR_SECRET", "1")
+    expected = cases(course)
+    download = moodle_zip(tmp_path / "class.zip", expected)
+    before = download.read_bytes()
+    firm("grade", course, download, "--timeout", 10, "--memory", 600)
+    found = grades(course)
+    assert {k: float(row["score"]) for k, row in found.items()} == {
+        k: v[1] for k, v in expected.items()
+    }
+    assert [
+        (k, found[k]["status"]) for k, v in expected.items() if v[2] not in found[k]["status"]
+    ] == []
+    assert [found["syntax"][k] for k in ["max_score", "14.1", "14.3", "14.4"]] == [
+        "9",
+        "2",
+        "1",
+        "2",
+    ]
+    assert download.read_bytes() == before
+
+    assert "'=1+1 <b>" in [row["student"] for row in rows(course / "grades.csv")]
+    assert [row["answer"] for row in rows(course / "written.csv")] == ["'" + FORMULA]
+    pages = [path.read_text(encoding="utf-8") for path in course.rglob("*.html")]
+    assert len(pages) == len(expected) + 1
+    assert not any("<script" in page or "1+1 <b>" in page for page in pages)
+    assert "Graded now: 0" in firm("grade", course, download, "--timeout", 10, "--memory", 600)
+
+
+def test_hand_marks_survive_regrades(course, tmp_path):
+    first = notebook(course, q14_3a_written="Months are alike.", q14_4c_answer="ic_of_equal = 9")
+    inbox = hand_in(tmp_path / "in", **{"007": first, "bo": first})
+    firm("grade", course, inbox)
+    edit(
+        course / "written.csv",
+        "007",
+        student_note="kept",
+        mark="0,5",
+        comment="Say why.",
+        delimiter=";",
+    )
+    edit(course / "grades.csv", "bo", **{"14.1": "0.25", "late days": "2"})
+    sheet = course / "grades.csv"
+    sheet.write_bytes(sheet.read_bytes().replace(b"007,", b"7,") + b"on paper,6\r\n")
+    firm("grade", course)
+    late = hand_in(tmp_path / "late", **{"007": notebook(course, q14_3a_written="Other words.")})
+    firm("grade", course, late)
+
+    found = grades(course)
+    assert {k: row["score"] for k, row in found.items()} == {
+        "007": "8.5",
+        "bo": "5.25",
+        "on paper": "6",
+    }
+    assert (found["bo"]["late days"], found["bo"]["status"]) == ("2", "14.1 set by hand")
+    marked = rows(course / "written.csv")[0]
+    assert (marked["student_note"], "has changed" in marked["note"]) == ("kept", True)
+    assert "Say why." in next(course.glob("feedback/007*")).read_text(encoding="utf-8")
+
+    edit(sheet, "bo", **{"14.1": ""})
+    firm("grade", course)
+    assert grades(course)["bo"]["score"] == "7"
+    for bad, says in [("good", "not a number"), ("5", "from 0 to 1")]:
+        edit(course / "written.csv", "bo", mark=bad)
+        assert says in firm("grade", course, inbox, ok=False)
+        assert rows(course / "written.csv")[1]["mark"] == bad
+
+
+def test_a_later_batch_loses_nothing_and_words_are_found_beside_their_cell(course, tmp_path):
+    work = notebook(course)
+    place = [cell["id"] for cell in work["cells"]].index("14_3a-check")
+    work["cells"].insert(place, {"cell_type": "markdown", "source": "In a cell of my own."})
+    work["cells"] = [{k: cell[k] for k in ["cell_type", "source"]} for cell in work["cells"]]
+    firm("grade", course, hand_in(tmp_path / "in", lee_101_9001_a=work))
+    assert grades(course)["lee"]["status"] == "ok"
+    firm("grade", course, hand_in(tmp_path / "late", lee_LATE_101_9002_b=b"%PDF"))
+    assert (grades(course)["lee"]["score"], "earlier" in grades(course)["lee"]["status"]) == (
+        "8",
+        True,
+    )
+    assert rows(course / "written.csv")[0]["answer"] == "In a cell of my own."
+    edit(course / "grades.csv", "lee", **{"14.1": "20"})
+    assert "from 0 to 2" in firm("grade", course, ok=False)
+
+
+def test_late_work_stands_against_the_first_download_and_a_stale_sheet(course, tmp_path):
+    for name in ["ann", "bob"]:
+        (tmp_path / "on" / name).mkdir(parents=True)
+        work = notebook(course, q14_4c_answer="ic_of_equal = 9")
+        hand_in(tmp_path / "on" / name, **{f"{name}_hw1": work})
+    (tmp_path / "late").mkdir()
+    hand_in(tmp_path / "late" / "bob", bob_hw1=notebook(course))
+    firm("grade", course, tmp_path / "on")
+    stale = (course / "grades.csv").read_bytes()
+    for batch in ["late", "on"]:
+        firm("grade", course, tmp_path / batch)
+        assert {k: row["score"] for k, row in grades(course).items()} == {"ann": "7", "bob": "8"}
+
+    (course / "grades.csv").write_bytes(stale)
+    assert "earlier run for bob" in firm("grade", course, ok=False)
+    edit(course / "grades.csv", "bob", score="")
+    for _ in range(2):
+        firm("grade", course)
+        assert [grades(course)["bob"][k] for k in ["score", "status"]] == ["7", "14.4 set by hand"]
+
+
+def test_work_counts_wherever_a_student_put_it(tmp_path):
+    firm("assign", course := tmp_path / "c", "--questions", "14.3,geometry.2", "--seed", 7)
+    work = nbformat.read(course / "release/assignment/assignment.ipynb", as_version=4)
+    cells = {cell.id: cell for cell in work.cells}
+    cells["14_3a-write"].source += "\n\nMonths are alike."
+    cells["geometry_2a-answer"].source = "def ic_of_average(rho, C): return rho.sum()"
+    work.cells.append(
+        nbformat.v4.new_code_cell("def ic_of_average(rho, C): return rho.sum() / C.sum() ** 0.5")
+    )
+    firm("grade", course, hand_in(tmp_path / "in", ann=work))
+    assert grades(course)["ann"]["geometry.2"] == "1"
+    assert rows(course / "written.csv")[0]["answer"] == "Months are alike."
+
+
+@pytest.mark.parametrize("file", ["assignment.ipynb", "mine.ipynb", "assignment/hw1.ipynb"])
+def test_students_folders_can_be_named_one_by_one(tmp_path, file):
+    folders = [tmp_path / "ann", tmp_path / "Li Wei_12_assignsubmission_file_", tmp_path / "bob"]
+    for folder in folders:
+        (folder / file).parent.mkdir(parents=True)
+        (folder / file).write_text("{}")
+    for paths in [folders, [folder / file for folder in folders]]:
+        found = find_submissions(paths, tmp_path / "course", "assignment")
+        assert [student.name for student in found] == ["ann", "Li Wei", "bob"]
+    alone = find_submissions(folders[2:], tmp_path / "course", "assignment", known={"bob"})
+    assert [student.name for student in alone] == ["bob"]
+
+
+def test_an_interrupted_run_resumes(course, tmp_path):
+    slow = notebook(course, q14_4c_check="import time; time.sleep(4)")
+    inbox = hand_in(tmp_path / "in", a=notebook(course), b=slow)
+    command = [sys.executable, "-m", "firm", "grade", course, inbox, "--jobs", "1"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as running:
+        while running.poll() is None and not list(course.glob("results/*.json")):
+            time.sleep(0.05)
+        running.send_signal(signal.SIGINT)
+        assert "Traceback" not in running.communicate()[1]
+    assert "Students: 2. Graded now: 1." in firm("grade", course, inbox)
+    assert [row["score"] for row in grades(course).values()] == ["8", "8"]
+
+
+def test_plain_nbgrader_gives_the_same_marks(course):
+    students = {name: cases(course)[name] for name in ["Zoë de la Peña", "copier", "syntax"]}
+    for k, (files, _, _) in enumerate(students.values()):
+        (inbox := course / "submitted" / f"s{k}" / "assignment").mkdir(parents=True)
+        hand_in(inbox, assignment=files[0])
+    subprocess.run(
+        [sys.executable, "-m", "nbgrader", "autograde", "assignment"], cwd=course, check=True
+    )
+    firm("grade", course, course / "submitted")
+    subprocess.run([sys.executable, "-m", "nbgrader", "export"], cwd=course, check=True)
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        theirs = [book.find_submission("assignment", f"s{k}") for k in range(3)]
+        assert [(s.score, s.max_score) for s in theirs] == [(8, 9), (0, 9), (7, 9)]
+    assert {k: row["score"] for k, row in grades(course).items()} == {
+        "s0": "8",
+        "s1": "0",
+        "s2": "7",
+    }
+
+
+def test_a_course_in_format_1_opens_whole(tmp_path):
+    course = Path(shutil.copytree(Path(__file__).parents[2] / "data/course_1", tmp_path / "c"))
+    before = grades(course), rows(course / "written.csv")
+    firm("grade", course)
+    assert (grades(course), rows(course / "written.csv")) == before
+    assert [row["score"] for row in grades(course).values()] == ["8.5", "6"]
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["lee_101_9001_hw.ipynb", "lee_LATE_101_9002_hw-1.ipynb", "lee_102_9003_hw.ipynb"],
+         {"lee 101": 2, "lee 102": 1}),
+        (["Al B_7_assignsubmission_file_a.ipynb", "x/Cy_8_assignsubmission_file/a.pdf"],
+         {"Al B 7": 1, "Cy 8": 1}),
+        (["all/ann.ipynb", "all/Ann (1).ipynb", "all/j.r. bo.ipynb", "__MACOSX/._x", "all/.x"],
+         {"ann ": 2, "j.r. bo ": 1}),
+        (["ann/hw.ipynb", "ann/hw.pdf", "bo/hw.ipynb", "bo/.ipynb_checkpoints/a.ipynb"],
+         {"ann ": 1, "bo ": 1}),
+        (["ann.ipynb", "late/cy.ipynb", "late/di.ipynb"], {"ann ": 1, "cy ": 1, "di ": 1}),
+        (["A/ann.ipynb", "A/bo.ipynb", "B/cy.ipynb"], {"ann ": 1, "bo ": 1, "cy ": 1}),
+        (["ann/mine.ipynb", "bo/final.ipynb", "README.txt"], {"ann ": 1, "bo ": 1}),
+        (["a/ic.ipynb", "a/v2.ipynb", "b/ic.ipynb"], {"a ic ": 1, "v2 ": 1, "b ": 1}),
+        (["ann/hw1.ipynb"], {"ann ": 1}),
+        (["assignment/ann.ipynb", "assignment/bo.pdf"], {"ann ": 1, "bo ": 1}),
+        (["hw_1_2026_a.ipynb", "hw_1_2026_b.ipynb"], {"hw_1_2026_a ": 1, "hw_1_2026_b ": 1}),
+        (["ann/assignment/assignment.ipynb", "ann/assignment/timestamp.txt"], {"ann ": 1}),
+        (["ann.ipynb", "../../bo.ipynb", "/cy.ipynb", "Zoe\u0308.ipynb"],
+         {"ann ": 1, "bo ": 1, "cy ": 1, "Zoë ": 1}),
+    ],
+)  # fmt: skip
+def test_who_sent_what(tmp_path, names, students):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for name in names:
+            archive.writestr(name, "{}")
+    found = find_submissions([tmp_path / "a.zip"], tmp_path / "course", "assignment")
+    assert {" ".join(student): len(files) for student, files in found.items()} == students
+    assert [path.name for path in tmp_path.iterdir()] == ["a.zip"]

@@ -1,0 +1,150 @@
+"""The deflated Sharpe ratio, PBO, effective N and the gate."""
+
+import re
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from firm import combine, overfit
+
+PAPER = {"sharpe": 2.5, "n_obs": 1250, "trial_variance": 0.5, "skew": -3, "periods_per_year": 250}
+
+
+def noise(seed=0, dates=120, trials=20):
+    return np.random.default_rng(seed).normal(size=(dates, trials))
+
+
+def brute_force_ranks(returns, blocks):
+    runs, ranks = np.array_split(returns, blocks), []
+    for half in combinations(range(blocks), blocks // 2):
+        inside, outside = (
+            np.vstack([run for k, run in enumerate(runs) if (k in half) == side])
+            for side in (True, False)
+        )
+        best = np.argmax(inside.mean(axis=0) / inside.std(axis=0))
+        later = (outside.mean(axis=0) / outside.std(axis=0)).round(9)
+        ranks.append(stats.rankdata(later)[best] / (returns.shape[1] + 1))
+    return np.sort(ranks)
+
+
+@pytest.mark.parametrize(
+    ("n_trials", "kurtosis", "published"), [(100, 10, 0.9004), (46, 10, 0.9505), (100, 7, 0.9018)]
+)
+def test_the_papers_deflated_sharpe(n_trials, kurtosis, published):
+    found = overfit.deflated_sharpe(**PAPER, n_trials=n_trials, kurtosis=kurtosis)
+    assert found == pytest.approx(published, abs=1e-4)
+
+
+def test_luck_is_never_negative_and_grows_with_the_search():
+    luck = [overfit.luck_benchmark(n, 1) for n in [1, 1.01, 1.2, 1.3, 2, 10, 1e6, 1e18]]
+    assert luck[0] == 0
+    assert luck == sorted(luck)
+    assert np.isfinite(luck[-1])
+    assert overfit.luck_benchmark(50, 4) == pytest.approx(
+        2 * noise(dates=4000, trials=50).max(1).mean(), rel=0.02
+    )
+
+
+def test_the_band_for_ten_series_that_correlate_at_one_half():
+    series = combine.orth_symmetric(noise(trials=10)) @ np.linalg.cholesky(0.5 + np.eye(10) / 2).T
+    expected = [1.818, 3.077, 9, 1, 7.75]
+    assert overfit.effective_n(series * 1e-6 + 5).tolist() == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_band_at_its_ends():
+    assert np.allclose(overfit.effective_n(noise(trials=1) * [1, 2, 3, 4]), 1)
+    assert np.allclose(overfit.effective_n(combine.orth_symmetric(noise(trials=8))), 8)
+    assert overfit.effective_n(noise(trials=1) * [1, -1])["average correlation"] == 2
+
+
+def test_the_band_with_more_trials_than_dates():
+    e = np.linalg.eigvalsh(np.corrcoef(returns := noise(dates=15, trials=40), rowvar=False))
+    band = overfit.effective_n(returns)
+    assert band["Cheverud-Nyholt"] == pytest.approx(1 + 39 * (1 - e.var(ddof=1) / 40))
+    assert band["Kaiser"] == np.sum(e > 1)
+
+
+@given(st.integers(0, 999), st.integers(24, 61), st.integers(2, 12), st.sampled_from([2, 4, 6, 8]))
+def test_pbo_equals_brute_force(seed, dates, trials, blocks):
+    returns = noise(seed, dates, trials) * np.logspace(-4, 2, trials)
+    returns = np.hstack([returns, returns[:, :1], 3 * returns[:, :2]])  # copies tie
+    ranks, found = brute_force_ranks(returns, blocks), overfit.pbo(returns, blocks)
+    assert np.sort(found.ranks) == pytest.approx(ranks)
+    assert found.probability == np.mean(np.log(ranks / (1 - ranks)) <= 0)
+
+
+def test_pbo_with_many_splits_and_a_trial_that_holds_nothing():
+    returns = noise(trials=300)
+    assert np.sort(overfit.pbo(returns, 12).ranks) == pytest.approx(brute_force_ranks(returns, 12))
+    losers = np.column_stack([np.zeros(120), noise(trials=3) - 5])
+    assert set(overfit.pbo(losers).ranks) == {4 / 5}
+
+
+@pytest.mark.parametrize(
+    ("call", "says"),
+    [
+        (lambda: overfit.pbo(noise(), 40), "at most 22"),
+        (lambda: overfit.pbo(noise(), 7), "even"),
+        (lambda: overfit.pbo(noise(dates=10)), "too few"),
+        (lambda: overfit.pbo(noise(trials=3000), 22), "past the limit"),
+        (lambda: overfit.pbo(noise(trials=1) * [1, 1]), "trials that differ"),
+        (
+            lambda: overfit.pbo(pd.DataFrame(noise(trials=2), columns=["a", "b"]).shift()),
+            "'a' has a missing",
+        ),
+        (lambda: overfit.gate(noise() * ([0] + [1] * 19), 12), "trial 0 never vary"),
+        (lambda: overfit.gate(noise(), 12, estimator="mine"), "choose from"),
+        (lambda: overfit.gate(pd.DataFrame(noise()).reset_index(), 12), "'index' correlates at 1"),
+        (lambda: overfit.gate(noise().cumsum(axis=0), 12), "running total"),
+        (lambda: overfit.pbo(pd.DataFrame(noise()).assign(t=pd.Timestamp(0))), "column of dates"),
+        (lambda: overfit.gate(noise(), 0), "periods_per_year"),
+        (lambda: overfit.deflated_sharpe(**PAPER, n_trials=0.5), "n_trials"),
+        (lambda: overfit.deflated_sharpe(**PAPER, n_trials=9, kurtosis=0), "excess"),
+    ],
+)
+def test_bad_input_is_named(call, says):
+    with pytest.raises(ValueError, match=says):
+        call()
+
+
+def test_the_gate_uses_the_cautious_end_and_keeps_labels_and_time_order():
+    returns = pd.DataFrame(
+        noise() + noise(1, trials=1), pd.period_range("2001", periods=120, freq="M")
+    )
+    returns[7] += 0.3
+    verdict = overfit.gate(returns, 12)
+    sharpe = returns.mean() / returns.std() * 12**0.5
+    shape = stats.skew(returns[7]), stats.kurtosis(returns[7], fisher=False)
+    most = overfit.effective_n(returns).max()
+    assert verdict.best == 7
+    assert verdict.dsr == pytest.approx(
+        overfit.deflated_sharpe(sharpe[7], 120, most, sharpe.var(), *shape, periods_per_year=12)
+    )
+    assert verdict.dsr < overfit.gate(returns, 12, estimator="Kaiser").dsr
+    assert overfit.gate(returns.sample(frac=1, random_state=0), 12).reason == verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("dsr", "pbo", "said"),
+    [
+        (0.95, 0.2, "Pass.*is clear of luck.*holds up"),
+        (0.949, 0.0, "Fail.*is not clear of luck.*holds up"),
+        (1.0, 0.201, "Fail.*is clear of luck.*does not hold up"),
+    ],
+)
+def test_the_gate_needs_both_tests(dsr, pbo, said):
+    verdict = replace(overfit.gate(noise(), 12, blocks=4), dsr=dsr, pbo=pbo)
+    assert bool(verdict) == said.startswith("Pass")
+    assert re.match(said, verdict.reason)
+
+
+def test_the_sharpe_ratio_by_hand():
+    assert overfit.sharpe_ratio([0.01, 0.03], 8) == pytest.approx(4)
+    with pytest.raises(ValueError, match="2 or more dates"):
+        overfit.sharpe_ratio([0.01], 12)

@@ -1,0 +1,49 @@
+"""What a rule is shown of the past: all that was known, and nothing else."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from samples import planted
+
+import firm
+from firm import Panel
+from firm.rules.history import History
+
+
+@pytest.mark.parametrize("window", [None, 4])
+@pytest.mark.parametrize("horizon", [1, 3, 6])
+def test_a_rule_sees_the_targets_up_to_the_horizon(horizon, window):
+    X, y = planted()
+    seen = []
+
+    def spy(past):
+        seen.append(past.y)
+        return np.ones(4)
+
+    result = firm.compare(firm.Panel(X, y, horizon), {"spy": spy}, min_history=5, window=window)
+    assert len(seen[0]) == (window or 5)
+    for t, targets in zip(result.weights["spy"].index, seen, strict=True):
+        assert_array_equal(targets, y[: t - horizon + 1][-(window or 0) :])
+
+
+@pytest.mark.parametrize("window", [None, 1, 4])
+def test_running_sums_equal_fresh_ones_in_any_order_of_dates(window):
+    panel = Panel(*planted(gaps=0.1), horizon=2)
+    history = History(panel, window)
+    for t in [0, 1, 2, 3, 3, 4, 9, 10, 11, 5, 6, 23, 22]:
+        past = history.at(t)
+        assert len(past.ic) == min(max(t - 1, 0), window or 99)
+        for kept, fresh in zip(past.pooled, past.moments.totals().pooled(), strict=True):
+            assert_allclose(kept, fresh, atol=1e-12)
+        assert_allclose(past.ic_sums.total, np.nansum(past.ic, axis=0), atol=1e-12)
+        assert past.hold == 1
+
+
+def test_a_record_holds_the_dates_whose_targets_are_known():
+    panel = Panel(*planted(), horizon=3)
+    W, history, moments = np.eye(4)[:2], History(panel), panel.moments
+    for t, tried in [(3, slice(0)), (5, slice(0)), (6, slice(3, 4)), (20, slice(3, 18))]:
+        _, record = history.at(t).replay(lambda _: W)
+        assert_allclose(record.ic, moments.ic[tried, :2].sum(axis=0))
+        assert_allclose(record.cross, 30 * moments.cross[tried, :2].sum(axis=0))
+        assert_allclose(record.gram, 30 * moments.gram[tried, :2, :2].sum(axis=0))

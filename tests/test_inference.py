@@ -1,0 +1,59 @@
+"""Errors that hold when targets overlap, and p-values that allow for many rules."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from samples import overlapping, same
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+import firm
+from firm.inference import holm, mean_with_error
+
+
+@pytest.mark.parametrize(("dates", "horizon"), [(120, 6), (120, 1), (60, 3)])
+def test_about_five_percent_of_p_values_are_under_five_percent(dates, horizon):
+    series = overlapping(np.random.default_rng(0), horizon, dates, 4000).T
+    assert 0.035 < np.mean([mean_with_error(s, horizon).p_value < 0.05 for s in series]) < 0.07
+
+
+def test_the_gain_in_a_comparison_has_that_size_too():
+    rng = np.random.default_rng(0)
+    ours, plain = [], []
+    for _ in range(400):
+        X = np.tile(rng.normal(size=(20, 2)), (126, 1, 1))  # slow signals, so that ICs overlap
+        panel = firm.Panel(X, overlapping(rng, 6, 126, 20), horizon=6)
+        result = firm.compare(panel, {"first": lambda _: [1, 0]}, 1, refit_every=120)
+        ours.append(result.gain("first").p_value)
+        plain.append(stats.ttest_rel(result.ic["first"], result.ic["equal"]).pvalue)
+    assert len(result.ic) == 120
+    assert 0.02 < np.mean(np.less(ours, 0.05)) < 0.095  # 6%, give or take three standard errors
+    assert np.mean(np.less(plain, 0.05)) > 0.3
+
+
+def test_the_error_follows_its_formula():
+    x = np.random.default_rng(0).normal(0.2, 1, 120)
+    waves = np.sqrt(2 / 120) * np.cos(np.pi * np.outer(range(1, 10), np.arange(120) + 0.5) / 120)
+    se = np.sqrt(np.mean((waves @ x) ** 2) / 120)
+    estimate = mean_with_error(np.append(x, np.nan), horizon=6)
+    assert_allclose(estimate, [x.mean(), se, 9])
+    assert_allclose(estimate.p_value, 2 * stats.t.sf(abs(x.mean()) / se, 9))
+    assert_allclose(estimate.margin, stats.t.ppf(0.975, 9) * se)
+
+
+@pytest.mark.parametrize("p", [[0.03], [0.04, 0.01, 0.011, 0.7, 0.6], [0, 1, 0.2, 0.2]])
+def test_holm(p):
+    with_gap = holm(np.array([np.nan, *p]))
+    same(with_gap, [np.nan, *multipletests(p, method="holm")[1]])
+
+
+@pytest.mark.parametrize(
+    ("dates", "horizon", "dof"), [(120, 1, 9), (120, 12, 5), (120, 60, 1), (120, 61, 0), (3, 1, 0)]
+)
+def test_a_long_horizon_leaves_fewer_degrees_of_freedom(dates, horizon, dof):
+    estimate = mean_with_error(np.arange(dates), horizon)
+    assert (estimate.mean, estimate.dof, np.isnan(estimate.se)) == ((dates - 1) / 2, dof, dof == 0)
+
+
+def test_a_series_that_never_moves():
+    assert [mean_with_error([x] * 16).p_value for x in (0.0, 1.0)] == [1, 0]
