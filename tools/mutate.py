@@ -80,6 +80,7 @@ def tests_pass(mutant: tuple[str, str, str]) -> bool:
         if os.fork() == 0:
             signal.alarm(PATIENCE)
             sys.path.insert(0, scratch)
+            import_module("firm")  # now, before pytest puts the real one first on the path
             for stream in (1, 2):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
             tests = [str(ROOT / "tests" / path) for path in TARGETS[file]]
