@@ -8,6 +8,8 @@ from scipy import fft, special
 
 from firm._base.arrays import Array, floats, whole_number
 
+FEWEST_WAVES = 2  # with one, the 95% interval would be 13 standard errors each way
+
 
 class Estimate(NamedTuple):
     """A mean, its standard error, and the degrees of freedom of their ratio."""
@@ -30,22 +32,43 @@ class Estimate(NamedTuple):
 
 
 def mean_with_error(series: ArrayLike, horizon: int = 1) -> Estimate:
-    """Return a series' mean, with a standard error that holds when targets overlap.
+    """``se**2 = mean(wave**2) / T``, over the slowest cosine waves in a series: its mean's error.
 
     ``sd / sqrt(T)`` assumes that dates are independent. This is the equal-weighted cosine estimator
     instead. Only slow swings in a series disturb its mean, so it measures the variance along the
-    ``dof`` slowest cosine waves, and the mean over its error follows Student's t with that many
-    degrees of freedom. ``dof`` is ``0.4 T**(2/3)``, or ``T / (2 horizon)`` if that is less. With
-    too few dates for one wave, the error is NaN. Missing values are left out.
+    ``dof`` slowest waves, and the mean over its error follows Student's t with that many degrees of
+    freedom. ``dof`` is ``0.4 T**(2/3)``, or ``T / (2 horizon)`` if that is less, and is cut further
+    if the series drifts. With too few dates for one wave, the error is NaN. Missing values are left
+    out.
     """
-    values = floats(series, "series", "(dates,)")
-    values = values[np.isfinite(values)]
-    T = len(values)
-    dof = int(min(0.4 * T ** (2 / 3), T / (2 * whole_number(horizon, "horizon", least=1))))
+    x = floats(series, "series", "(dates,)")
+    x = x[np.isfinite(x)]
+    T = len(x)
+    h = whole_number(horizon, "horizon", least=1)
+    dof = int(min(0.4 * T ** (2 / 3), T / (2 * h)))
     if dof == 0:
-        return Estimate(float(values.mean()) if T else np.nan, np.nan, 0)
-    waves = fft.dct(values, norm="ortho")[1 : dof + 1]
-    return Estimate(float(values.mean()), float(np.sqrt(np.mean(waves**2) / T)), dof)
+        return Estimate(float(x.mean()) if T else np.nan, np.nan, 0)
+    waves = fft.dct(x, norm="ortho")[1:]
+    dof = _waves_like_the_mean(waves, dof, h)
+    se = np.sqrt(np.mean(waves[:dof] ** 2) / T)
+    return Estimate(float(x.mean()), float(se), dof)
+
+
+def _waves_like_the_mean(waves: Array, dof: int, h: int) -> int:
+    """Halve ``dof`` for as long as the slowest waves are larger than the next, by an F test.
+
+    When a series drifts, its waves grow as they slow, and only the very slowest are as noisy as the
+    mean. Overlap makes them grow too, by a known amount, which is divided out first.
+    """
+    T = len(waves) + 1
+    frequency = np.arange(1, min(int(1.5 * T / h), T)) / (2 * T)
+    size = (waves[: len(frequency)] * np.sinc(frequency) / np.sinc(h * frequency)) ** 2
+    while dof > FEWEST_WAVES:
+        slow, faster = size[:dof], size[dof : 5 * dof]
+        if slow.mean() <= faster.mean() * special.fdtri(dof, len(faster), 0.95):
+            break
+        dof = max(dof // 2, FEWEST_WAVES)
+    return dof
 
 
 def holm(p_values: Array) -> Array:

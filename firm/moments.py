@@ -10,7 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from firm._base.arrays import IC_HISTORY, SIGNALS, Array, CannotFit, floats, ratio, read_only
+from firm._base.arrays import (
+    IC_HISTORY,
+    MOST_VALUES,
+    SIGNALS,
+    Array,
+    CannotFit,
+    floats,
+    ratio,
+    read_only,
+)
 from firm._base.blocks import in_blocks
 from firm.crosssection.ic import FLAT, correlate
 from firm.crosssection.standardise import has_any, neutral_zscore
@@ -45,7 +54,13 @@ class Moments:
     @classmethod
     def of(cls, X: Array, y: Array) -> "Moments":
         """Make the one pass over a panel."""
-        return cls(*map(read_only, in_blocks(_sum_up, X, y)))
+        T, _, K = X.shape
+        if T * K**2 > MOST_VALUES:
+            raise ValueError(
+                f"{K:,} signals on {T:,} dates need {T * K**2:,} covariances, past the limit of "
+                f"{MOST_VALUES:,}; use fewer dates, or average like signals first"
+            )
+        return cls(*map(read_only, in_blocks(_sum_up, X, y, width=K**2)))
 
     def __getitem__(self, dates: slice) -> "Moments":
         return Moments(self.n[dates], self.gram[dates], self.cross[dates], self.ic[dates])

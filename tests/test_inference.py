@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from samples import overlapping, same
-from scipy import stats
+from scipy import fft, stats
 from statsmodels.stats.multitest import multipletests
 
 import firm
@@ -51,8 +51,31 @@ def test_holm(p):
     ("dates", "horizon", "dof"), [(120, 1, 9), (120, 12, 5), (120, 60, 1), (120, 61, 0), (3, 1, 0)]
 )
 def test_a_long_horizon_leaves_fewer_degrees_of_freedom(dates, horizon, dof):
-    estimate = mean_with_error(np.arange(dates), horizon)
-    assert (estimate.mean, estimate.dof, np.isnan(estimate.se)) == ((dates - 1) / 2, dof, dof == 0)
+    x = overlapping(np.random.default_rng(0), horizon, dates)
+    estimate = mean_with_error(x, horizon)
+    assert (estimate.mean, estimate.dof, np.isnan(estimate.se)) == (x.mean(), dof, dof == 0)
+
+
+def rejected(series):
+    return np.mean([mean_with_error(x).p_value < 0.05 for x in series])
+
+
+def test_a_slow_drift_raises_few_false_alarms():
+    shocks = np.random.default_rng(0).normal(size=(108, 8000))
+    assert rejected(firm.synthmkt.worlds.persist(shocks, 0.9).T) < 0.10
+
+
+def test_that_costs_little_power_on_independent_values():
+    series = np.random.default_rng(0).normal(0.27, 1, size=(3000, 108))
+    nine_waves = np.sqrt(np.mean(fft.dct(series, norm="ortho")[:, 1:10] ** 2, axis=1) / 108)
+    plain = np.mean(np.abs(series.mean(axis=1)) / nine_waves > stats.t.ppf(0.975, 9))
+    assert plain - 0.01 < rejected(series) <= plain + 0.01
+
+
+@pytest.mark.parametrize(("large", "dof"), [(0, 9), (9, 4), (4, 2)])
+def test_waves_are_halved_while_the_slowest_stand_out(large, dof):
+    waves = np.where(np.arange(120) <= large, 1.6 if large == 9 else 5, 1.0)
+    assert mean_with_error(fft.idct(waves, norm="ortho")).dof == dof
 
 
 def test_a_series_that_never_moves():

@@ -27,6 +27,7 @@ TARGETS = {
     "rules/regimes.py": ["rules/test_regimes.py"],
     "overfit/sharpe.py": ["overfit"],
     "overfit/shipping.py": ["overfit"],
+    "overfit/trials.py": ["overfit"],
     "overfit/splits.py": ["overfit"],
     f"{QUESTIONS}/numbers.py": MARKING,
     f"{QUESTIONS}/checks.py": MARKING,

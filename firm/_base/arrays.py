@@ -1,10 +1,13 @@
 """Turn what a caller passes into checked arrays of floats."""
 
+import re
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from firm._base.foreign import as_pandas
 
 Array = NDArray[np.float64]
 Positions = NDArray[np.intp]
@@ -16,6 +19,9 @@ ONE_SIGNAL = "(dates, names)"
 PANEL = "(dates, names, signals)"
 IC_HISTORY = "(dates, signals)"
 
+MOST_VALUES = 1_000_000_000  # in one array: 8 GB
+DATE_LABEL = re.compile(r"(?i)date|datetime|time|timestamp|day|week|month|year|period|index")
+
 
 class CannotFit(ValueError):
     """The data are valid, but too few or too alike for this estimate."""
@@ -23,6 +29,7 @@ class CannotFit(ValueError):
 
 def floats(values: ArrayLike, what: str, *shapes: str) -> Array:
     """Return ``values`` as floats, if it has as many axes as one of ``shapes``."""
+    values = as_pandas(values)
     try:
         array = _as_floats(values)
     except (TypeError, ValueError) as error:
@@ -34,16 +41,26 @@ def floats(values: ArrayLike, what: str, *shapes: str) -> Array:
         raise ValueError(f"{what} is empty: its shape is {array.shape}")
     if hasattr(values, "iloc") and "names" in fitting[0]:
         _require_rows(values, what, fitting)
+    if hasattr(values, "columns") and fitting[0].startswith("(dates, "):
+        _require_no_date_column(array, values.columns, what)
     return array
 
 
 def _as_floats(values: Any) -> Array:
     if hasattr(values, "iloc"):
         if any(map(_holds_dates, np.ravel([values.dtypes]))):
-            raise TypeError("it has a column of dates, which belong in the index")
+            raise TypeError("it has a column of dates, which belong in the index, or nowhere")
         return values.to_numpy(dtype=float, na_value=np.nan)
     if np.ma.isMaskedArray(values):
         return np.ma.filled(values.astype(float), np.nan)
+    if isinstance(values, list | tuple) and values and np.ndim(values[0]):
+        # NumPy alone would drop the masks and the labels of the pieces.
+        labelled = [piece.axes for piece in values if hasattr(piece, "iloc")]
+        if not all(
+            a.equals(b) for axes in labelled for a, b in zip(axes, labelled[0], strict=False)
+        ):
+            raise ValueError("its pieces have different labels; reindex them alike")
+        return np.array([_as_floats(piece) for piece in values])
     return np.asarray(values, dtype=float)
 
 
@@ -62,6 +79,20 @@ def _require_rows(frame: Any, what: str, shapes: list[str]) -> None:
         raise ValueError(f"{what} must have shape {ONE_DATE}, but its rows are dates")
 
 
+def _require_no_date_column(array: Array, columns: Any, what: str) -> None:
+    """Dates such as 20240131, or row numbers, would pass for one more name or trial."""
+    steps = np.diff(array, axis=0)
+    in_order = np.flatnonzero((steps > 0).all(axis=0) | (steps < 0).all(axis=0))
+    unlike_the_rest = len(array) >= 12 and len(in_order) < array.shape[1] / 2
+    for k in in_order:
+        whole = (array[:, k] % 1 == 0).all()
+        if DATE_LABEL.fullmatch(str(columns[k])) or (unlike_the_rest and whole):
+            raise ValueError(
+                f"{what} has a column of dates or row numbers, {columns[k]!r}; drop it, or make "
+                "it the index"
+            )
+
+
 def finite(values: ArrayLike, what: str, *shapes: str) -> Array:
     """Like ``floats``, for inputs in which a missing value has no meaning."""
     array = floats(values, what, *shapes)
@@ -69,14 +100,6 @@ def finite(values: ArrayLike, what: str, *shapes: str) -> Array:
         where = np.argwhere(~np.isfinite(array))[0].tolist()
         raise ValueError(f"{what} has a missing or infinite value at position {where}")
     return array
-
-
-def signals_and_target(X: ArrayLike, y: ArrayLike, what: str = "X") -> tuple[Array, Array]:
-    """Return a panel and its target, checked to cover the same dates and names."""
-    X, y = floats(X, what, PANEL), floats(y, "y", ONE_SIGNAL)
-    if X.shape[:2] != y.shape:
-        raise ValueError(f"{what} covers (dates, names) = {X.shape[:2]}, but y covers {y.shape}")
-    return X, y
 
 
 def require_names(count: int, what: str) -> None:

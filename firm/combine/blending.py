@@ -16,7 +16,7 @@ from firm._base.arrays import (
     require_names,
 )
 from firm._base.blocks import in_blocks
-from firm._base.labels import along, is_frame, is_labelled, matched
+from firm._base.labels import along, on_last_axis
 from firm.crosssection.standardise import has_any, neutral_zscore
 
 
@@ -30,8 +30,7 @@ def blend(X: ArrayLike, w: ArrayLike) -> Any:
     >>> blend([[1, 30], [2, 10], [3, 20]], [0.75, 0.25]).round(3)
     array([-0.612, -0.306,  0.919])
     """
-    if is_frame(X) and is_labelled(w):
-        w = matched(w, X.columns, "w", axis=np.ndim(w) - 1, whole=True)  # type: ignore[union-attr]
+    w = on_last_axis(w, X, "w")
     x = floats(X, "X", PANEL, ONE_DATE)
     w = finite(w, "w", SIGNALS, IC_HISTORY)
     panel = x.reshape(-1, *x.shape[-2:])

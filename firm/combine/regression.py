@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from firm._base.arrays import Array, finite, number, signals_and_target
-from firm._base.labels import along, lined_up
+from firm._base.arrays import Array, finite, number
+from firm._base.labels import along, lined_up, signals_and_target
 from firm.combine.solvers import equivalent_rows, lasso_path, solve
 from firm.moments import Moments
 

@@ -7,10 +7,12 @@ from numpy.typing import ArrayLike
 
 from firm._base.arrays import NAMES, ONE_SIGNAL, Array, floats, ratio
 from firm._base.blocks import in_blocks
+from firm._base.foreign import as_pandas
 from firm._base.labels import is_frame, is_labelled, like, lined_up, matched
-from firm.combine.solvers import NEGLIGIBLE
 from firm.crosssection.standardise import neutral_zscore
 from firm.crosssection.sums import ROUNDING
+
+SIX_DIGITS = 5e-6  # what a 32-bit float, or a file, may keep of a signal or of its exposure
 
 
 def residualise_on(x: ArrayLike, exposures: ArrayLike) -> Any:
@@ -22,10 +24,10 @@ def residualise_on(x: ArrayLike, exposures: ArrayLike) -> Any:
 
     A name that lacks ``x`` or one of the date's exposures gets NaN; an exposure that no name has on
     a date is skipped. Redundant exposures, such as a full set of industry dummies, do no harm. If
-    the exposures explain all of ``x``, the residual is exactly 0.
+    the exposures explain all of ``x`` but its rounding, the residual is exactly 0.
     """
     values = floats(x, "x", NAMES, ONE_SIGNAL)
-    B = _exposures_for(x, exposures)
+    B = _exposures_for(as_pandas(x), as_pandas(exposures))
     if B.shape[:-1] not in [values.shape, values.shape[-1:]]:
         raise ValueError(
             f"x has shape {values.shape}, so exposures must have that shape and then an axis of "
@@ -64,6 +66,17 @@ def _residuals(x: Array, B: Array) -> Array:
 
     # What is no larger than the rounding in x must become 0, or the next z-score would blow it up
     # into a signal.
-    noise = NEGLIGIBLE * span + ROUNDING * np.fmax.reduce(np.abs(x), axis=1)
-    residual[np.abs(residual).max(axis=1) <= noise] = 0.0
+    residual[np.abs(residual).max(axis=1) <= _rounding(x, span)] = 0.0
     return np.where(used, residual, np.nan)
+
+
+def _rounding(x: Array, span: Array) -> Array:
+    """Return how far storage may have moved each date's values: as floats, or to some decimals."""
+    size = np.fmax.reduce(np.abs(x), axis=1)
+    rounding = SIX_DIGITS * np.minimum(size, 10 * span) + ROUNDING * size
+    for last_place in 10.0 ** -np.arange(6):
+        places = np.nan_to_num(x) / last_place
+        rounded = (np.abs(places - places.round()) < 0.01).all(axis=1)
+        fine = span > 100 * last_place  # a signal with only a few values was not rounded to them
+        rounding = np.where(rounded & fine, np.maximum(rounding, last_place), rounding)
+    return rounding

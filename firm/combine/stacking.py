@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from firm._base.arrays import Array, CannotFit, Positions, signals_and_target, whole_number
+from firm._base.arrays import Array, CannotFit, Positions, whole_number
+from firm._base.labels import signals_and_target
 from firm.combine.regression import non_negative_fit
 from firm.combine.weights import unit_weights
 from firm.moments import Moments

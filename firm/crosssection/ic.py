@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from firm._base.arrays import NAMES, ONE_SIGNAL, Array, floats, ratio, signals_and_target
+from firm._base.arrays import NAMES, ONE_SIGNAL, Array, floats, ratio
 from firm._base.blocks import in_blocks
-from firm._base.labels import along, is_frame, lined_up
+from firm._base.labels import along, is_frame, lined_up, signals_and_target
 from firm.crosssection.ranks import paired_ranks
 from firm.crosssection.standardise import neutral_zscore
 from firm.crosssection.sums import zero_filled

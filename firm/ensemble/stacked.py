@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
 from firm._base.arrays import Array, Positions, floats, whole_number
+from firm._base.foreign import as_pandas
 from firm._base.labels import lined_up
 from firm.combine.stacking import time_folds
 from firm.panel.frames import column_or_level, label_positions
@@ -50,14 +51,14 @@ class _Stacked(BaseEstimator):  # type: ignore[misc]
     def transform(self, X: Any) -> pd.DataFrame:
         """Return each base's forecast, from its fit on all the training rows."""
         check_is_fitted(self)
-        frame = pd.DataFrame(X)
+        frame = pd.DataFrame(as_pandas(X))
         forecasts = {
             k: _forecast(m, _choose(frame, self.columns_[k], k)) for k, m in self.bases_.items()
         }
         return pd.DataFrame(forecasts, frame.index)
 
     def _fit(self, X: Any, y: Array, dates: Any, default_meta: Any) -> Self:
-        frame, known = pd.DataFrame(X), np.isfinite(y)
+        frame, known = pd.DataFrame(as_pandas(X)), np.isfinite(y)
         if len(y) != len(frame):
             raise ValueError(f"X has {len(frame)} rows, but y has {len(y)}")
         self.columns_ = self._columns(frame)

@@ -12,6 +12,7 @@ from firm import combine
 from firm._base.arrays import ratio, require_kind
 from firm.evaluation.comparison import Comparison
 from firm.evaluation.research import ceiling
+from firm.panel import Panel
 from firm.rules import Penalised
 
 
@@ -58,11 +59,7 @@ def card(
         "Inputs and timestamps": _inputs(result),
         "Rationale": f"{rationale} {_evidence(result, rule)}".strip(),
         "Horizon and half-life": _half_life(result, rule),
-        "Normalisation": (
-            "Each signal is z-scored across names on each date, and a missing one counts as 0. The "
-            "composite is not neutralised: z-score it, and residualise it on the portfolio's "
-            "exposures, before trading."
-        ),
+        "Normalisation": _normalisation(result.panel),
         "Failure modes": _failure_modes(result, rule, weights),
         "Sources": sources or "None given.",
     }
@@ -123,6 +120,19 @@ def _half_life(result: Comparison, label: str) -> str:
     return (
         f"{text} The scores correlate at {phi:.2f} from one date to the next, which is a half-life "
         f"of {np.log(0.5) / np.log(phi):.1f} dates if they fade at a steady rate."
+    )
+
+
+def _normalisation(panel: Panel) -> str:
+    text = "Each signal is z-scored across names on each date, and a missing one counts as 0."
+    if panel.tamed is not None:
+        text = f"Wild values are pulled in on each date ({panel.tamed:,} were). {text}"
+    if panel.neutral_to:
+        exposures = ", ".join(panel.neutral_to)
+        return f"{text} Every signal is first made neutral to: {exposures}."
+    return (
+        f"{text} The composite is not neutralised: z-score it, and residualise it on the "
+        "portfolio's exposures, before trading."
     )
 
 

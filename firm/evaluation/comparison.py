@@ -1,6 +1,6 @@
 """The result of a walk-forward comparison."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -11,6 +11,7 @@ import pandas as pd
 from firm import trading
 from firm.crosssection.standardise import zscore_with_gaps
 from firm.evaluation import verdicts
+from firm.evaluation.feeds import DeadFeed, live_signals
 from firm.evaluation.walks import Walk, scores_of
 from firm.inference import Estimate, holm, mean_with_error
 from firm.panel import Panel
@@ -148,9 +149,15 @@ class Comparison:
         scores = scores_of([self._walk(label)], self.panel.X[self._first :])
         return pd.DataFrame(scores[:, :, 0], self._dates, self.panel.names)
 
-    def today(self, label: Any) -> pd.DataFrame:
-        """Return a rule's composite on the newest date, best name first, with its positions."""
-        scores = scores_of([self._walk(label)], self.panel.X[-1:])
+    def today(self, label: Any, without: Iterable[Hashable] = ()) -> pd.DataFrame:
+        """Return a rule's composite on the newest date, best name first, with its positions.
+
+        A signal that has stopped arriving is refused. List it in ``without`` to trade on the rest.
+        """
+        walk = self._walk(label)
+        scores = scores_of([walk], live_signals(self.panel, walk, without))
+        if np.isnan(scores).all():
+            raise DeadFeed(f"{self.label(label)!r} scores no name on {self.panel.dates[-1]}")
         columns = {
             "score": scores.ravel(),
             "z": zscore_with_gaps(scores).ravel(),

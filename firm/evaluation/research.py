@@ -8,9 +8,9 @@ import pandas as pd
 
 from firm import combine
 from firm._base.arrays import Array, CannotFit, Positions, ratio
-from firm._base.blocks import in_blocks
+from firm._base.blocks import BLOCK_SIZE
 from firm.crosssection.standardise import neutral_zscore
-from firm.evaluation.walkforward import compare
+from firm.evaluation.walkforward import compare, ranked_target
 from firm.inference import mean_with_error
 from firm.panel.panel import Panel, require_panel
 from firm.rules.lookup import as_rule, by_label
@@ -23,11 +23,14 @@ def redundancy(panel: Panel) -> pd.DataFrame:
     is the signal most like it, with their ``correlation`` where both are present. ``explained`` is
     the share of its variance that all the others together account for, by those correlations.
     """
-    C, seen = _correlations(panel), np.isfinite(panel.X)
-    others = np.abs(C) - 2 * np.eye(len(C))
-    closest, live = others.argmax(axis=1), np.diag(C) > 0
-    ic = [mean_with_error(series, panel.horizon) for series in panel.moments.ic.T]
-    values, vectors = np.linalg.eigh(C)  # with gaps, some can fall a little below 0
+    C = _correlations(panel)
+    live = np.diag(C) > 0
+    closest = np.argmax(np.abs(C) - 2 * np.eye(len(C)), axis=1)  # never itself
+    ics = combine.ic_matrix(panel.X, panel.y)
+    ic = [mean_with_error(series, panel.horizon) for series in ics.T]
+    seen = np.isfinite(panel.X)
+    # R**2 = 1 - 1 / diag(inv(C)). With gaps, some eigenvalues can fall a little below 0.
+    values, vectors = np.linalg.eigh(C)
     explained = 1 - 1 / (vectors**2 @ (1 / (np.abs(values) + 1e-10)))
     table = pd.DataFrame(
         {
@@ -78,50 +81,64 @@ def independent_signals(c: float, K: int | Positions) -> Array:
 def contribution(
     panel: Panel, candidate: Hashable, rule: Any = "equal", **settings: Any
 ) -> pd.DataFrame:
-    """Measure what one of the panel's signals adds to a rule's composite of the others.
+    """``gain = IC(with it) - IC(without it)``: what one signal adds to a rule's composite.
 
-    Both composites walk forward, with the ``settings`` of ``compare``, and are judged on the names
-    that the others cover. The rows are the candidate's own IC, its correlation with the composite,
-    its residual IC, the composite's IC without and with it, and the gain between those two.
-    With ``method="rank"``, the residual IC ranks only the target.
+    Both composites walk forward, with the ``settings`` of ``compare``. They are judged on the names
+    that the other signals cover, and on the ``dates`` when the candidate exists. The rows are the
+    candidate's own IC, its correlation with the composite, its residual IC, the composite's IC
+    without and with it, and the gain. With ``method="rank"``, the residual IC ranks only the
+    target.
     """
     require_panel(panel)
     if not isinstance(candidate, Hashable):
         raise ValueError(f"candidate must be the label of one signal, not {candidate!r}")
     rest = panel.without(candidate)
-    y = np.where(np.isfinite(rest.X).any(axis=2), panel.y, np.nan)
-    label = "rule"
-    rules = {label: by_label(as_rule(rule, regressors=True), panel.signals)}
-    before = compare(rest.replace(y=y), rules, **settings)
-    after = compare(panel.replace(y=y), rules, **settings)
-    judged = panel.dates.get_indexer(before.ic.index)
-    held = before.composite(label).loc[before.ic.index].to_numpy()
-    new, y = panel.X[judged, :, panel.signals.get_loc(candidate)], y[judged]
-    # A date on which the composite explains all of the candidate is one on which it adds nothing.
-    own = combine.ic_series(new, y, before.method)
+    panel = panel.replace(y=np.where(np.isfinite(rest.X).any(axis=2), panel.y, np.nan))
+    rules = {"rule": by_label(as_rule(rule, regressors=True), panel.signals)}
+    before = compare(rest.replace(y=panel.y), rules, **settings)
+    after = compare(panel, rules, **settings)
+
+    x = panel.X[:, :, panel.signals.get_loc(candidate)]
+    exists = np.isfinite(x + panel.y).any(axis=1)
+    judged = np.flatnonzero(exists & panel.dates.isin(before.ic.index))
+    if not judged.size:
+        raise ValueError(f"{candidate!r} has no value on any of the dates that are judged")
+    dates, x, y = panel.dates[judged], x[judged], panel.y[judged]
+    composite = before.composite("rule").loc[dates].to_numpy()
+
+    own = combine.ic_series(x, y, before.method)
     # Ranking a residual would break the candidate's ties by the composite, and borrow its IC.
-    target = pd.DataFrame(y).rank(axis=1).to_numpy() if before.method == "rank" else y
-    residual = combine.ic_series(combine.residualise_on(new, held[:, :, None]), target)
+    target = ranked_target(panel)[judged] if before.method == "rank" else y
+    residual = combine.ic_series(combine.residualise_on(x, composite[:, :, None]), target)
+    without, with_it = before.ic["rule"].reindex(dates), after.ic["rule"].reindex(dates)
     series: dict[str, Any] = {
         "own IC": own,
-        "correlation with the composite": combine.ic_series(new, held),
+        "correlation with the composite": combine.ic_series(x, composite),
+        # A date on which the composite explains all of the candidate is one when it adds nothing.
         "residual IC": np.where(np.isnan(own), np.nan, np.nan_to_num(residual)),
-        "composite without it": before.ic[label],
-        "composite with it": after.ic[label].reindex(before.ic.index),
+        "composite without it": without,
+        "composite with it": with_it,
+        "gain": (with_it - without).round(12),
     }
-    series["gain"] = (series["composite with it"] - series["composite without it"]).round(12)
-    found = {k: mean_with_error(values, panel.horizon) for k, values in series.items()}
-    rows = {k: {"mean": e.mean, "se": e.se, "p_value": e.p_value} for k, e in found.items()}
-    return pd.DataFrame(rows).T
+    rows = {label: _estimate(values, panel.horizon) for label, values in series.items()}
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def _estimate(series: Array, horizon: int) -> dict[str, float]:
+    found = mean_with_error(series, horizon)
+    dates = int(np.isfinite(series).sum())
+    return {"mean": found.mean, "se": found.se, "p_value": found.p_value, "dates": dates}
 
 
 def _correlations(panel: Panel) -> Array:
     """Correlate each pair of z-scores where both are present. One that never varies gets zeros."""
-
-    def sums(X: Array) -> tuple[Array, Array]:
-        Z, present = neutral_zscore(X)
-        return Z.mT @ Z, (Z * Z).mT @ np.where(Z.any(axis=1, keepdims=True), present, 0.0)
-
     require_panel(panel)
-    products, squares = (part.sum(axis=0) for part in in_blocks(sums, panel.X))
+    T, N, K = panel.X.shape
+    products, squares = np.zeros((2, K, K))
+    for X in np.array_split(panel.X, min(T, T * N * K // BLOCK_SIZE + 1)):
+        Z, present = neutral_zscore(X)
+        present *= Z.any(axis=1, keepdims=True)  # a constant is as good as absent
+        Z, present = Z.reshape(-1, K), present.reshape(-1, K)
+        products += Z.T @ Z
+        squares += (Z * Z).T @ present
     return ratio(products, np.sqrt(squares * squares.T))

@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from firm import combine
-from firm._base.arrays import whole_number
+from firm._base.arrays import Array, whole_number
 from firm._base.threads import one_blas_thread
 from firm.crosssection.ic import require_method
 from firm.evaluation.comparison import Comparison
-from firm.evaluation.leaks import suspected_leaks
+from firm.evaluation.leaks import require_no_overlap, suspected_leaks
 from firm.evaluation.regressors import walk_regressor
 from firm.evaluation.walks import Walk, scores_of, walk_rules
 from firm.panel.panel import Panel, require_panel
@@ -29,6 +30,7 @@ def compare(
     *,
     refit_every: int = 1,
     method: str = "pearson",
+    check_overlap: bool = True,
 ) -> Comparison:
     """Judge blending rules out of sample, always beside equal weights.
 
@@ -40,7 +42,10 @@ def compare(
     Judging starts once ``min_history`` dates have known targets. Each fit uses all the dates whose
     targets are known by then, or the latest ``window`` of them, and is kept for ``refit_every``
     dates. A rule that cannot be fitted on some dates is judged on the rest, and its row says why.
-    With ``method="rank"`` the same weights are judged by their composite's rank IC.
+    With ``method="rank"``, rules are fitted to the target's ranks and judged by their rank IC.
+
+    Targets that overlap for longer than the panel's horizon are refused. Turn ``check_overlap`` off
+    only for a target that persists by nature, such as volatility.
 
     >>> import firm
     >>> result = firm.compare(firm.synthmkt.stable(seed=0).panel, rules=["ic"], min_history=59)
@@ -56,11 +61,14 @@ def compare(
     whole_number(min_history, "min_history", least=1)
     dates = range(_first_date(panel, min_history), len(panel.dates))
 
+    if check_overlap:
+        require_no_overlap(panel)
     leaks = suspected_leaks(panel)
     for leak in leaks:
         warnings.warn(leak, stacklevel=2)
 
-    history = History(panel, window, refit_every)
+    fitted_to = panel.replace(y=ranked_target(panel)) if method == "rank" else panel
+    history = History(fitted_to, window, refit_every)
     models = {label: rule for label, rule in labelled.items() if is_regressor(rule)}
     with one_blas_thread():
         blends = {label: rule for label, rule in labelled.items() if label not in models}
@@ -70,8 +78,19 @@ def compare(
     walks = {label: found[label] for label in labelled}
     if method == "rank":
         walks = _judged_by_rank(walks, panel, dates.start)
-    settings = {"min_history": min_history, "window": window, "refit_every": refit_every}
-    return Comparison(panel, dates.start, settings | {"method": method}, walks, leaks)
+    settings: dict[str, Any] = {
+        "min_history": min_history,
+        "window": window,
+        "refit_every": refit_every,
+    }
+    settings |= {"method": method, "check_overlap": check_overlap}
+    return Comparison(panel, dates.start, settings, walks, leaks)
+
+
+def ranked_target(panel: Panel) -> Array:
+    """Return the target's ranks on each date, among the names that have a signal."""
+    used = np.isfinite(panel.y) & np.isfinite(panel.X).any(axis=2)
+    return pd.DataFrame(np.where(used, panel.y, np.nan)).rank(axis=1, pct=True).to_numpy()
 
 
 def _judged_by_rank(walks: dict[str, Walk], panel: Panel, first: int) -> dict[str, Walk]:

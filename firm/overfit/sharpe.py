@@ -4,12 +4,14 @@ import math
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
 from firm._base.arrays import finite, number, ratio, whole_number
+from firm._base.foreign import as_pandas
 from firm._base.labels import along
-from firm.overfit.trials import varies
+from firm.overfit.trials import require_returns, varies
 
 
 def sharpe_ratio(returns: ArrayLike, periods_per_year: float) -> Any:
@@ -20,6 +22,8 @@ def sharpe_ratio(returns: ArrayLike, periods_per_year: float) -> Any:
     r = finite(returns, "returns", "(dates,)", "(dates, trials)")
     if len(r) < 2:
         raise ValueError("a Sharpe ratio needs returns on 2 or more dates")
+    trials = pd.DataFrame(as_pandas(returns)).columns
+    require_returns(r.reshape(len(r), -1), trials)
     sd = np.where(varies(r), r.std(axis=0, ddof=1), 0.0)
     SR = ratio(r.mean(axis=0), sd) * np.sqrt(_periods(periods_per_year))
     return along(returns, 1, SR) if r.ndim == 2 else SR
@@ -58,7 +62,8 @@ def deflated_sharpe(
     For one period, ``se**2 = (1 - skew SR + (kurtosis - 1) / 4 SR**2) / (T - 1)``.
     ``sharpe`` is the chosen trial's, and ``trial_variance`` the variance of all the trials' Sharpe
     ratios. Both are annual. ``skew`` and ``kurtosis`` are those of the chosen trial's ``n_obs``
-    returns, which are taken to be independent over time. A normal has a kurtosis of 3.
+    returns, which must be independent; ``gate`` counts fewer if they are not. A normal has a
+    kurtosis of 3.
 
     >>> round(deflated_sharpe(2.5, 1250, 100, 0.5, skew=-3, kurtosis=10, periods_per_year=250), 4)
     0.9004

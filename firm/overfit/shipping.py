@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from firm.overfit.breadth import effective_n
 from firm.overfit.sharpe import deflated_sharpe, luck_benchmark, sharpe_ratio
 from firm.overfit.splits import pbo
-from firm.overfit.trials import read_trials, require_returns
+from firm.overfit.trials import independent_dates, read_trials, require_returns
 
 LEAST_DSR, MOST_PBO = 0.95, 0.2
 
@@ -25,6 +25,7 @@ class Gate:
     _band: pd.DataFrame
     dsr: float  #: the one that the verdict uses
     pbo: float  #: the probability of backtest overfitting
+    independent_dates: int  #: how many dates the DSR counted
 
     @property
     def band(self) -> pd.DataFrame:
@@ -62,24 +63,26 @@ def gate(
 
     The DSR is worked out for each estimate of ``effective_n``. The verdict uses the lowest, unless
     you name an ``estimator``. Trials that you leave out of ``returns`` cannot be allowed for.
-    A column that follows its own last value, as an equity curve does, is refused.
+    If returns run in streaks, as overlapping ones do, the DSR counts fewer dates. Prices, running
+    totals and 1 + returns are refused.
     """
-    values, labels = read_trials(returns)
-    require_returns(values, labels)
-    sharpes, overfitting = sharpe_ratio(values, periods_per_year), pbo(values, blocks)
+    r, labels = read_trials(returns)
+    require_returns(r, labels)
+    sharpes = sharpe_ratio(r, periods_per_year)
     best, spread = int(sharpes.argmax()), sharpes.var(ddof=1)
-    z = (values[:, best] - values[:, best].mean()) / values[:, best].std()
+    z = (r[:, best] - r[:, best].mean()) / r[:, best].std()
     shape = np.mean(z**3), max(np.mean(z**4), 1.0)
+    T = independent_dates(r, best)
 
-    counts = effective_n(values)
+    counts = effective_n(r)
     if estimator is not None and estimator not in counts:
         raise ValueError(f"there is no estimator {estimator!r}; choose from {list(counts.index)}")
     band = counts.to_frame()
     band["luck"] = [luck_benchmark(n, spread) for n in counts]
     band["DSR"] = [
-        deflated_sharpe(sharpes[best], len(z), n, spread, *shape, periods_per_year=periods_per_year)
+        deflated_sharpe(sharpes[best], T, n, spread, *shape, periods_per_year=periods_per_year)
         for n in counts
     ]
     dsr = band["DSR"].min() if estimator is None else band["DSR"][estimator]
     winner = labels.tolist()[best]
-    return Gate(winner, float(sharpes[best]), band, float(dsr), overfitting.probability)
+    return Gate(winner, float(sharpes[best]), band, float(dsr), pbo(r, blocks).probability, T)

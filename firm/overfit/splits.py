@@ -43,8 +43,7 @@ def pbo(returns: ArrayLike, blocks: int = 16) -> PBO:
             "the number of splits doubles with each block"
         )
     values, labels = read_trials(returns, must_vary=False)
-    if values.min() > 0:  # no loss at all, so these may be prices
-        require_returns(values, labels)
+    require_returns(values, labels)
     T, N = values.shape
     if max(blocks, 4) > T:
         raise ValueError(f"{T} dates are too few for {blocks} blocks")

@@ -6,15 +6,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from firm._base.arrays import Array, floats
-from firm.crosssection.ic import ic_series
+from firm._base.arrays import Array, floats, ratio
+from firm._base.foreign import as_pandas
+
+FEWEST_DATES = 20  # with fewer, a run of gains says nothing about what the numbers are
 
 
 def read_trials(returns: ArrayLike, must_vary: bool = True) -> tuple[Array, pd.Index]:
-    """Return (dates, trials) as an array, and the trials' labels."""
-    values = floats(returns, "returns", "(dates, trials)")
-    labelled = isinstance(returns, pd.DataFrame)
-    dates, trials = returns.axes if labelled else map(pd.RangeIndex, values.shape)  # type: ignore[union-attr]
+    """Return (dates, trials) as an array in time order, and the trials' labels."""
+    frame = as_pandas(returns)
+    values = floats(frame, "returns", "(dates, trials)")
+    dates, trials = frame.axes if hasattr(frame, "axes") else map(pd.RangeIndex, values.shape)
     if not np.isfinite(values).all():
         t, k = np.argwhere(~np.isfinite(values))[0].tolist()
         raise ValueError(
@@ -36,12 +38,53 @@ def varies(values: Array) -> Any:
     return np.ptp(values, axis=0) > 1e-9 * np.abs(values[0])
 
 
-def require_returns(values: Array, labels: pd.Index) -> None:
-    """Levels, row numbers and overlapping returns would all show a huge and false DSR."""
-    follows = np.nan_to_num(ic_series(values[1:].T, values[:-1].T))
-    if follows.max() > max(0.8, 4.5 / np.sqrt(len(values))):
+def require_returns(r: Array, labels: pd.Index) -> None:
+    """Running totals, prices and 1 + returns would all show a huge and false Sharpe ratio."""
+    T = len(r)
+    if T < FEWEST_DATES:
+        return
+    # A running total's correlation with its last value nears 1 as it lengthens. Chance's nears 0.
+    follows = autocorrelation(r, 1)
+    one_does = follows.max() > max(0.85, 4.5 / np.sqrt(T))
+    if one_does or np.median(follows) > max(1 - 15 / T, 0.6):
         raise ValueError(
             f"trial {labels.tolist()[follows.argmax()]!r} correlates at {follows.max():.2f} with "
             "its own last value; this needs each period's return, and not a running total, a "
-            "row number or returns that overlap"
+            "price, a row number or returns that overlap for long"
         )
+    mean, sd = r.mean(axis=0), r.std(axis=0)
+    never_loses = (r.min(axis=0) > 0) & (mean > 0.5) & varies(r)
+    all_near_one = r.shape[1] > 1 and np.all(np.abs(mean - 1) < 4 * sd / np.sqrt(T))
+    if never_loses.any() or (all_near_one and np.median(sd) < 1.5):
+        k = int(never_loses.argmax())
+        raise ValueError(
+            f"trial {labels.tolist()[k]!r} averages {mean[k]:.2f} a period; this needs each "
+            "period's return, and not a price or 1 + the return"
+        )
+
+
+def autocorrelation(r: Array, lag: int) -> Array:
+    """Return each column's correlation with itself ``lag`` dates earlier."""
+    deviation = np.where(varies(r), r - r.mean(axis=0), 0.0)
+    products = np.einsum("tk,tk->k", deviation[lag:], deviation[:-lag])
+    return ratio(products, np.einsum("tk,tk->k", deviation, deviation))
+
+
+def independent_dates(r: Array, best: int) -> int:
+    """``T / (1 + 2 sum(rho))``: what the best trial's dates are worth, if returns run in streaks.
+
+    ``rho`` are the autocorrelations, up to the first that is not positive. They are the mean over
+    the trials, or the best one's own if that gives fewer dates. They count only if the first is
+    beyond chance, so independent returns keep all their dates.
+    """
+    T = len(r)
+    inflations = []
+    for series in (r, r[:, [best]]):
+        total = 0.0
+        for lag in range(1, T // 4):
+            rho = autocorrelation(series, lag).mean() + 1 / T  # an estimate runs that much low
+            if rho <= (2.5 / np.sqrt(T) if lag == 1 else 0):
+                break
+            total += rho
+        inflations.append(1 + 2 * total)
+    return max(round(T / max(inflations)), 2)

@@ -27,7 +27,7 @@ ADVICE = "convert the dates first, with pd.to_datetime(..., format=...)"
 
 def read_dates(labels: pd.Index) -> pd.Index:
     """Return distinct date labels as numbers, periods or timestamps, in the order given."""
-    if labels.dtype in ("category", object):
+    if labels.dtype in ("category", object) or isinstance(labels.dtype, pd.ArrowDtype):
         labels = pd.Index(labels.tolist(), name=labels.name, tupleize_cols=False)
     kind = infer_dtype(labels)
     if kind in ("integer", "floating"):
@@ -40,6 +40,18 @@ def read_dates(labels: pd.Index) -> pd.Index:
         return _read_text(labels.str.strip())
     kinds = sorted({type(label).__name__ for label in labels})
     raise ValueError(f"the dates cannot be put in order, being {' and '.join(kinds)}; {ADVICE}")
+
+
+def spelled_dates(labels: pd.Index) -> pd.Index:
+    """Return numbers such as 20240131 as days, and such as 202401 as months. Leave the rest."""
+    if labels.dtype.kind not in "iuf" or (labels % 1 != 0).any():
+        return labels
+    text = labels.astype("int64").astype(str)
+    for digits, layout in [(8, "%Y%m%d"), (6, "%Y%m")]:
+        dates = _parse(text, layout) if (text.str.len() == digits).all() else None
+        if dates is not None:
+            return dates if digits == 8 else dates.to_period("M")
+    return labels
 
 
 def _read_numbers(labels: pd.Index) -> pd.Index:
@@ -77,12 +89,12 @@ def _read_text(text: pd.Index) -> pd.Index:
 
     spaced = text.str.replace(r"[-/.,\s]+", " ", regex=True)
     plausible = [layout for layout in LAYOUTS if _parse(spaced[:1], layout) is not None]
-    readings = [
-        # A month must not become its first day, when its signals may come from its last.
-        dates if "%d" in layout else dates.to_period("M")
-        for layout in plausible
-        if (dates := _parse(spaced, layout)) is not None
-    ]
+    readings: list[pd.Index] = []
+    for layout in plausible:
+        dates = _parse(spaced, layout)
+        if dates is not None:
+            # A month must not become its first day, when its signals may come from its last.
+            readings.append(dates if "%d" in layout else dates.to_period("M"))
     if not readings:
         misses = [pd.to_datetime(spaced, format=f, errors="coerce").isna() for f in plausible]
         odd = text[min(misses, key=sum)][0] if misses else text[0]
@@ -91,7 +103,8 @@ def _read_text(text: pd.Index) -> pd.Index:
             f"others; {ADVICE}"
         )
     for other in readings[1:]:
-        if (differs := other != readings[0]).any():
+        differs = other != readings[0]
+        if differs.any():
             raise ValueError(
                 f"the date {text[differs][0]!r} is ambiguous: day and month could be either way "
                 f"round; {ADVICE}"
@@ -100,10 +113,14 @@ def _read_text(text: pd.Index) -> pd.Index:
 
 
 def _timestamps(labels: pd.Index) -> pd.Index:
-    # Summer time gives one zone two offsets, which pandas will only read into UTC.
-    zones = {pd.Timestamp(label).tzinfo for label in labels}
-    if None in zones and len(zones) > 1:
+    stamps = [pd.Timestamp(label) for label in labels]
+    zones = {str(stamp.tzinfo) for stamp in stamps}
+    if "None" in zones and len(zones) > 1:
         raise ValueError(f"some dates have a time zone and some have none; {ADVICE}")
+    if len(zones) > 1:  # several markets, or one with summer time
+        local = pd.DatetimeIndex([stamp.tz_localize(None) for stamp in stamps], name=labels.name)
+        if (local == local.normalize()).all():
+            return local  # each midnight names a day, which UTC would change
     return pd.to_datetime(labels, format="ISO8601", utc=len(zones) > 1)
 
 

@@ -1,6 +1,7 @@
 """Signals and their target, with labels and a horizon."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -8,17 +9,27 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from firm._base.arrays import Array, read_only, require_kind, signals_and_target, whole_number
-from firm._base.labels import require_overlap
-from firm.combine import residualise_on
+from firm._base.arrays import ONE_SIGNAL, Array, floats, read_only, require_kind, whole_number
+from firm._base.foreign import as_pandas
+from firm._base.labels import on_shared_axes, require_overlap, signals_and_target
 from firm.moments import Moments
+from firm.panel import assembly
+from firm.panel.codes import Missing, blank_codes, require_no_codes
 from firm.panel.dates import read_dates
-from firm.panel.exposures import Exposures, align_exposures
-from firm.panel.frames import unfold
-from firm.panel.targets import dates_until_known, forward_returns, starting_rows
-from firm.panel.wide import read_wide, stack_wide
+from firm.panel.exposures import Exposures, align_exposures, neutralise, varies
+from firm.panel.summary import summarise
+from firm.panel.wide import read_wide
 
 Labels = Iterable[Hashable] | None
+
+
+@dataclass(frozen=True)
+class _Done:
+    """What has been done to a panel's signals."""
+
+    tamed: dict[Hashable, int] | None = None  # values pulled in, by signal
+    exposures: tuple[tuple[str, Array], ...] = ()
+    wiped_out: dict[Hashable, int] = field(default_factory=dict)  # dates, by signal
 
 
 class Panel:
@@ -27,7 +38,8 @@ class Panel:
     ``X[t]`` is known on date t. ``y[t]`` is earned after t, and known ``horizon`` dates later: with
     monthly dates and six-month returns, the horizon is 6. NaN and infinite values are missing. The
     panel keeps its own copy of the data, and cannot be changed. Labels default to positions, or to
-    those of ``y`` if it is a DataFrame.
+    those of ``y`` if it is a DataFrame. ``universe``, (dates, names), and ``missing`` are as in
+    ``from_frame``. Arrays are taken as they are: only signals from frames are tamed.
     """
 
     X: Array
@@ -36,6 +48,9 @@ class Panel:
     _dates: pd.Index
     _names: pd.Index
     _signals: pd.Index
+    _universe: Array | None
+    _missing: Missing
+    _done: _Done
 
     def __init__(
         self,
@@ -46,31 +61,96 @@ class Panel:
         dates: Labels = None,
         names: Labels = None,
         signals: Labels = None,
+        universe: ArrayLike | None = None,
+        missing: Missing = None,
     ) -> None:
+        X, y, labelled = on_shared_axes(X, y)
+        signals = labelled if signals is None else signals
         if isinstance(y, pd.DataFrame):
             dates = y.index if dates is None else dates
             names = y.columns if names is None else names
         X, y = signals_and_target(X, y)
         T, N, K = X.shape
         vars(self).update(
-            X=_own_copy(X),
-            y=_own_copy(y),
             horizon=whole_number(horizon, "horizon", least=1),
             _dates=read_dates(_labels(dates, "date", T)),
             _names=_labels(names, "name", N),
             _signals=_labels(signals, "signal", K),
+            _missing=missing if missing is None else tuple(np.ravel(missing)),
+            _done=_Done(),
         )
         if not (self.dates.is_monotonic_increasing and self.dates.is_unique):
             raise ValueError("the dates must be in time order, oldest first")
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise AttributeError(f"a panel cannot be changed; make another, as in replace({name}=...)")
+        X, y = blank_codes(X, missing), blank_codes(y, missing)
+        if universe is not None:
+            universe = self._members(universe)
+            y = np.where(universe > 0, y, np.nan)
+            if not np.isnan(X[universe == 0]).all():
+                X = np.where(universe[:, :, None] > 0, X, np.nan)
+        require_no_codes(X, y, self.signals.tolist(), missing)
+        vars(self).update(X=_own_copy(X), y=_own_copy(y), _universe=universe)
 
-    def __delattr__(self, name: str) -> NoReturn:
-        raise AttributeError("a panel cannot be changed")
+    @classmethod
+    def from_frame(
+        cls,
+        df: Any,
+        date: Hashable = "date",
+        name: Hashable = "ticker",
+        target: Hashable = "next_return",
+        horizon: int = 1,
+        *,
+        signals: Sequence[Hashable] | None = None,
+        target_kind: str = "forward",
+        lag: int = 0,
+        universe: Hashable | None = None,
+        period: str | None = None,
+        missing: Missing = None,
+        tame: bool = True,
+    ) -> "Panel":
+        """Make a panel from a pandas, polars or Arrow frame with a row for each date and name.
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, X=read_only(state["X"]), y=read_only(state["y"]))
+        ``date`` and ``name`` are columns or index levels. Every other column but ``target`` and
+        ``universe`` is a signal, unless ``signals`` lists them. Dates may be datetimes, periods,
+        numbers such as 202401, or text in any layout that is not ambiguous.
+
+        ``horizon`` counts periods. With ``target_kind="prices"`` or ``"returns"`` (each ending on
+        its own date), the target is built from that column: the return over ``horizon`` periods,
+        starting ``lag`` after the signals. The panel's own horizon is then ``lag + horizon``.
+
+        ``universe`` is a column that is true where a name may be held. ``period`` settles dates
+        that are refused as unclear: ``"Y"``, ``"Q"``, ``"M"``, ``"W"``, ``"D"``, ``"B"`` (weekdays)
+        or ``"as given"``. ``missing`` lists codes such as -999, or is ``[]`` if there are none.
+        Wild values of a signal are pulled in on each date, unless ``tame`` is false.
+        """
+        options = assembly.Options(horizon, target_kind, lag, period, missing, tame)
+        return cls._of(
+            assembly.from_long(df, date, name, target, signals, universe, options), options
+        )
+
+    @classmethod
+    def from_wide(
+        cls,
+        signals: Mapping[Hashable, Any],
+        target: Any,
+        horizon: int = 1,
+        *,
+        target_kind: str = "forward",
+        lag: int = 0,
+        universe: Any = None,
+        period: str | None = None,
+        missing: Missing = None,
+        tame: bool = True,
+    ) -> "Panel":
+        """Make a panel from a frame of dates x names for each signal, and one for the target.
+
+        They are lined up by label, on every date and name that some signal has. The options are
+        those of ``from_frame``, but ``horizon`` and ``lag`` count the periods of ``target``, so
+        daily prices can go with monthly signals. ``universe`` is a frame of booleans, each row of
+        which holds until the next. A frame with no index has its dates in its first column.
+        """
+        options = assembly.Options(horizon, target_kind, lag, period, missing, tame)
+        return cls._of(assembly.from_wide(signals, target, universe, options), options)
 
     @property
     def dates(self) -> pd.Index:
@@ -87,130 +167,142 @@ class Panel:
         """The signals' labels."""
         return self._signals.view()
 
-    @classmethod
-    def from_frame(
-        cls,
-        df: pd.DataFrame,
-        date: Hashable = "date",
-        name: Hashable = "ticker",
-        target: Hashable = "next_return",
-        horizon: int = 1,
-        *,
-        signals: Sequence[Hashable] | None = None,
-        target_kind: str = "forward",
-        lag: int = 0,
-    ) -> "Panel":
-        """Make a panel from a frame with a row for each date and name, in any order.
+    @property
+    def tamed(self) -> int | None:
+        """How many wild values were pulled in, or ``None`` if the signals were not tamed."""
+        counts = self._done.tamed
+        return None if counts is None else sum(counts[signal] for signal in self.signals)
 
-        ``date`` and ``name`` are columns or index levels. Every other column but ``target`` is a
-        signal, unless ``signals`` lists them. Dates may be datetimes, periods, numbers such as
-        202401, or text in any layout that is not ambiguous. ``horizon`` counts the frame's dates.
-
-        With ``target_kind="prices"`` or ``"returns"`` (each ending on its own date), the target is
-        built from that column: the return over ``horizon`` dates, starting ``lag`` dates after the
-        signals. The panel's own horizon is then ``lag + horizon``.
-        """
-        X, y, dates, names, labels = unfold(df, date, name, target, signals)
-        y = forward_returns(y, target_kind, horizon, lag, names)
-        return cls(read_only(X), y, lag + horizon, dates=dates, names=names, signals=labels)
-
-    @classmethod
-    def from_wide(
-        cls,
-        signals: Mapping[Hashable, pd.DataFrame],
-        target: pd.DataFrame,
-        horizon: int = 1,
-        *,
-        target_kind: str = "forward",
-        lag: int = 0,
-    ) -> "Panel":
-        """Make a panel from a frame of dates x names for each signal, and one for the target.
-
-        They are lined up by label, on every date and name that some signal has. The options are
-        those of ``from_frame``, but ``horizon`` and ``lag`` count the rows of ``target``, so daily
-        prices can go with monthly signals.
-        """
-        target = read_wide(target, "the target")
-        X, dates, names = stack_wide(signals, target, target_kind)
-        start = starting_rows(dates, target.index, target_kind)
-        values = target.reindex(columns=names).to_numpy()
-        y = forward_returns(values, target_kind, horizon, lag, names)
-        y = np.where(start[:, None] >= 0, y[start], np.nan)
-        wait = dates_until_known(dates, target.index, start, lag + horizon)
-        return cls(read_only(X), y, wait, dates=dates, names=names, signals=signals)
-
-    def replace(self, **changes: Any) -> "Panel":
-        """Return a panel with some of this one's arguments changed, such as ``y``.
-
-        If ``y`` is a DataFrame, it is matched to the panel by its labels.
-        """
-        if isinstance(y := changes.get("y"), pd.DataFrame):
-            dates, names = changes.get("dates", self.dates), changes.get("names", self.names)
-            if not (y.index.equals(pd.Index(dates)) and y.columns.equals(pd.Index(names))):
-                y = read_wide(y, "y")
-                require_overlap(y.index, pd.Index(dates), "y shares no date with the panel")
-                require_overlap(y.columns, pd.Index(names), "y shares no name with the panel")
-                changes["y"] = y.reindex(index=dates, columns=names)
-        kept = ["X", "y", "horizon", "dates", "names", "signals"]
-        return Panel(**{name: getattr(self, name) for name in kept} | changes)
-
-    def without(self, *signals: Hashable) -> "Panel":
-        """Return a panel that lacks these signals."""
-        if len(signals) == 1 and isinstance(signals[0], list):
-            signals = tuple(signals[0])
-        if unknown := [signal for signal in signals if signal not in self.signals]:
-            raise ValueError(f"there is no signal {unknown[0]!r}; there are {list(self.signals)}")
-        if not (keep := ~self.signals.isin(signals)).any():
-            raise ValueError("that would leave the panel with no signals")
-        return self.replace(X=read_only(self.X.compress(keep, axis=2)), signals=self.signals[keep])
-
-    def neutralised(self, exposures: Exposures) -> "Panel":
-        """Return a panel whose signals are residualised on exposures, date by date.
-
-        ``exposures`` is indexed by name, or by date and name. A column of text or categories, such
-        as an industry, becomes a dummy for each value. A name that lacks one loses its signals.
-        """
-        B = align_exposures(exposures, self.dates, self.names)
-        return self.replace(
-            X=read_only(np.dstack([residualise_on(x, B) for x in self.X.transpose(2, 0, 1)]))
-        )
+    @property
+    def neutral_to(self) -> list[str]:
+        """The exposures that have been taken out of the signals."""
+        return [label for label, _ in self._done.exposures]
 
     @cached_property
     def moments(self) -> Moments:
         """The per-date moments, from which every linear rule is fitted and judged."""
         return Moments.of(self.X, self.y)
 
-    def summary(self) -> pd.Series:
-        """Count what the panel holds, and what is missing or left out."""
-        seen, has_target = np.isfinite(self.X), np.isfinite(self.y)
-        has_signal, used = seen.any(axis=2), self.moments.n > 0
-        awaited = ~has_target.any(axis=1)
-        counts = {
-            "dates": len(self.dates),
-            "names": len(self.names),
-            "signals": len(self.signals),
-            "dates with no target": awaited.sum(),
-            "dates left out: too few names, or nothing varies": (~used & ~awaited).sum(),
-            "name-dates used": self.moments.n.sum(),
-            "name-dates with a signal but no target": (has_signal & ~has_target).sum(),
-            "name-dates with a target but no signal": (has_target & ~has_signal).sum(),
-            "missing signal values, counted as neutral": has_signal.sum() * seen.shape[2]
-            - seen.sum(),
-            "infinite values, counted as missing": np.isinf(self.X).sum() + np.isinf(self.y).sum(),
-            "signal-dates with no IC: absent or constant": np.isnan(self.moments.ic[used]).sum(),
+    def replace(self, **changes: Any) -> "Panel":
+        """Return a panel with some of this one's arguments changed, such as ``y``.
+
+        If ``y`` is a DataFrame, it is matched to the panel by its labels.
+        """
+        kept = {name: getattr(self, name) for name in ["X", "y", "horizon", "dates", "names"]}
+        kept |= {"signals": self.signals, "missing": self._missing} | changes
+        if isinstance(as_pandas(changes.get("y")), pd.DataFrame):
+            dates, names = pd.Index(kept["dates"]), pd.Index(kept["names"])
+            kept["y"] = _on_labels(changes["y"], dates, names, "y")
+        if np.shape(kept["y"]) == self.y.shape:
+            kept.setdefault("universe", self._universe)
+        panel = Panel(**kept)
+        return panel if changes.keys() & {"X", "signals"} else panel._after(self._done)
+
+    def without(self, *signals: Hashable) -> "Panel":
+        """Return a panel that lacks these signals."""
+        if len(signals) == 1 and isinstance(signals[0], list):
+            signals = tuple(signals[0])
+        for signal in signals:
+            if signal not in self.signals:
+                raise ValueError(f"there is no signal {signal!r}; there are {list(self.signals)}")
+        keep = ~self.signals.isin(signals)
+        if not keep.any():
+            raise ValueError("that would leave the panel with no signals")
+        X = read_only(self.X.compress(keep, axis=2))
+        return self.replace(X=X, signals=self.signals[keep])._after(self._done)
+
+    def neutralised(self, exposures: Exposures) -> "Panel":
+        """Return a panel whose signals are residualised on exposures, date by date.
+
+        An exposure is indexed by name, or by date and name, or is a frame of dates x names whose
+        rows hold until the next. Give several as columns, or in a mapping. Text or categories, such
+        as an industry, become a dummy for each value. A name that lacks one loses its signals. The
+        result is also neutral to whatever this panel already was.
+        """
+        done = self._done
+        every = (*done.exposures, *align_exposures(exposures, self.dates, self.names))
+        tamed = [bool(done.tamed and done.tamed[signal]) for signal in self.signals]
+        X = read_only(neutralise(self.X, [B for _, B in every], tamed))
+        lost = np.sum(varies(self.X) & ~varies(X) & np.isfinite(X).any(axis=1), axis=0)
+        wiped_out = {
+            s: done.wiped_out.get(s, 0) + n for s, n in zip(self.signals, lost, strict=True)
         }
+        return self.replace(X=X)._after(replace(done, exposures=every, wiped_out=wiped_out))
+
+    def summary(self) -> pd.Series:
+        """Count what the panel holds, and what is missing, left out or changed."""
+        counts = summarise(self.X, self.y, self.moments)
+        if self._universe is not None:
+            counts["name-dates outside the universe"] = np.sum(self._universe == 0)
+        if self.tamed is not None:
+            counts["wild signal values, pulled in"] = self.tamed
+        for signal in self.signals:
+            if self._done.wiped_out.get(signal):
+                label = f"dates on which neutralising left nothing of {signal}"
+                counts[label] = self._done.wiped_out[signal]
         return pd.Series(counts, name="count").astype(int)
 
     def __repr__(self) -> str:
-        return "Panel({} dates, {} names, {} signals, horizon={})".format(
-            *self.X.shape, self.horizon
+        T, N, K = self.X.shape
+        return f"Panel({T} dates, {N} names, {K} signals, horizon={self.horizon})"
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"a panel cannot be changed; make another, as in replace({name}=...)")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("a panel cannot be changed")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, X=read_only(state["X"]), y=read_only(state["y"]))
+
+    @classmethod
+    def _of(cls, parts: assembly.Assembled, options: assembly.Options) -> "Panel":
+        panel = cls(
+            read_only(parts.X),
+            parts.y,
+            parts.horizon,
+            dates=parts.dates,
+            names=parts.names,
+            signals=parts.signals,
+            universe=parts.universe,
+            # Named codes are gone by now, and a return that was built may equal one by chance.
+            missing=None if np.size(options.missing) else [],  # type: ignore[arg-type]
         )
+        if parts.tamed is None:
+            return panel
+        return panel._after(_Done(dict(zip(parts.signals, map(int, parts.tamed), strict=True))))
+
+    def _after(self, done: _Done) -> "Panel":
+        """Finish a new panel, before anyone has seen it."""
+        vars(self).update(_done=done)
+        return self
+
+    def _members(self, universe: Any) -> Array:
+        if isinstance(as_pandas(universe), pd.DataFrame):
+            universe = _on_labels(universe, self.dates, self.names, "the universe")
+        members = assembly.members(floats(universe, "the universe", ONE_SIGNAL))
+        if members.shape != (len(self.dates), len(self.names)):
+            raise ValueError(f"the universe has shape {members.shape}, which is not that of y")
+        return members
 
 
 def require_panel(panel: object) -> None:
     """Refuse anything but a panel."""
     how = "make one with Panel(X, y) or Panel.from_frame(df, ...), or pass a comparison's .panel"
     require_kind(panel, "panel", Panel, how)
+
+
+def _on_labels(frame: Any, dates: pd.Index, names: pd.Index, what: str) -> pd.DataFrame:
+    """Return a frame of dates x names on a panel's own labels."""
+    if (
+        isinstance(frame, pd.DataFrame)
+        and frame.index.equals(dates)
+        and frame.columns.equals(names)
+    ):
+        return frame
+    frame = read_wide(frame, what)
+    require_overlap(frame.columns, names, f"{what} shares no name with the panel")
+    return pd.DataFrame(assembly.on_the_dates(dates, frame.reindex(columns=names)), dates, names)
 
 
 def _own_copy(array: Array) -> Array:
@@ -223,11 +315,10 @@ def _own_copy(array: Array) -> Array:
 def _labels(given: Labels, kind: str, length: int) -> pd.Index:
     if given is None:
         return pd.RangeIndex(length, name=kind)
-    labels = (
-        given.copy(deep=True)
-        if isinstance(given, pd.Index)
-        else pd.Index(list(given), name=kind, tupleize_cols=False)
-    )
+    if isinstance(given, pd.Index):
+        labels = given.copy(deep=True)
+    else:
+        labels = pd.Index(list(given), name=kind, tupleize_cols=False)
     if len(labels) != length:
         raise ValueError(f"there are {len(labels)} {kind} labels for {length} {kind}s")
     if labels.has_duplicates:

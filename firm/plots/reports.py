@@ -17,6 +17,7 @@ from firm._base.pages import render
 from firm.evaluation import research
 from firm.evaluation.cards import card
 from firm.evaluation.comparison import Comparison
+from firm.evaluation.feeds import DeadFeed
 
 SHOWN = 10  # names at each end of the composite
 
@@ -45,16 +46,20 @@ def report(
     if rule is None:
         rule = "adaptive" if "adaptive" in result.table.index else "equal"
     rule = result.label(rule)
-    today = result.today(rule).dropna()
-    ends = today if len(today) <= 2 * SHOWN else pd.concat([today[:SHOWN], today[-SHOWN:]])
     signals = research.redundancy(panel)
     tables = {
         "comparison": result.readable().assign(turnover=result.turnover),
         "data": panel.summary().to_frame(),
         "ceiling": research.ceiling(panel).to_frame(""),
         "signals": signals,
-        "today": ends,
     }
+    no_book = ""
+    try:
+        today = result.today(rule).dropna()
+        ends = pd.concat([today[:SHOWN], today[-SHOWN:]])
+        tables["today"] = today if len(today) <= 2 * SHOWN else ends
+    except DeadFeed as why:
+        no_book = str(why)
     described: Any = "It has no weights, or too few judged dates, so there is no card."
     if rule in result.weights:
         signals["latest weight"] = result.weights[rule].iloc[-1].to_numpy()
@@ -71,6 +76,7 @@ def report(
         rule=rule,
         candidate=candidate,
         card=described,
+        no_book=no_book,
         tables={name: _html(table) for name, table in tables.items()},
         **_figures(result, rule),
     )

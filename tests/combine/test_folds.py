@@ -20,7 +20,7 @@ def test_no_date_is_on_both_sides_of_a_fold():
         assert np.isin(date_of_row, test).sum() == 2 * 7
 
 
-@given(st.integers(2, 40), st.integers(2, 8), st.integers(0, 6))
+@given(st.integers(1, 40), st.integers(2, 8), st.integers(0, 6))
 def test_folds_agree_with_scikit_learn(n_dates, n_folds, gap):
     try:
         expected = list(TimeSeriesSplit(n_folds, gap=gap).split(range(n_dates)))
@@ -29,6 +29,10 @@ def test_folds_agree_with_scikit_learn(n_dates, n_folds, gap):
             combine.time_folds(n_dates, n_folds, gap)
     else:
         np.testing.assert_equal(combine.time_folds(n_dates, n_folds, gap), expected)
+
+
+def test_the_least_that_makes_a_fold():
+    np.testing.assert_equal(combine.time_folds(2, 1), [([0], [1])])
 
 
 def test_the_purge_shortens_training_and_never_the_test_fold():
@@ -51,7 +55,7 @@ def test_the_stack_is_fitted_only_on_rows_that_were_predicted():
     [
         ([([0, 5], [3, 4])], "trains on date 5 and is tested on date 3, which is look-ahead"),
         ([([0, 1], [1, 2])], "look-ahead"),
-        ([([0], [24])], "positions from 0 to 23"),
+        ([([0], [23, 24])], "positions from 0 to 23"),
         ([(np.arange(0), np.arange(3))], "needs a date to train on"),
         ([], "folds is empty"),
     ],

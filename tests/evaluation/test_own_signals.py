@@ -58,11 +58,12 @@ def test_weekly_signals_wait_for_their_daily_target(horizon, lag, wait):
     )
 
 
-def test_a_missing_return_is_never_filled():
+def test_a_return_missing_in_the_middle_is_never_filled():
     gap = RETURNS.copy()
     gap.iloc[10, 0] = np.nan
     y = firm.Panel.from_wide(SIGNALS, gap, 3, target_kind="returns").y
-    assert np.flatnonzero(np.isnan(y[:57, 0])).tolist() == [7, 8, 9]
+    assert np.flatnonzero(np.isnan(y[:57, 0])).tolist() == [8, 9]
+    assert y[7, 0] == pytest.approx(PRICES.iloc[9, 0] / PRICES.iloc[7, 0] - 1)  # as known on day 10
 
 
 @pytest.mark.parametrize(
@@ -71,7 +72,7 @@ def test_a_missing_return_is_never_filled():
         (SIGNALS, RETURNS, {"target_kind": "prices"}, "are these returns"),
         (SIGNALS, 100 * RETURNS, {"target_kind": "returns"}, "divide by 100"),
         (SIGNALS, RETURNS, {"lag": 1}, "lag built in"),
-        (SIGNALS, RETURNS.to_period("D"), {}, "shares no date"),
+        (SIGNALS, RETURNS.shift(200, freq="D"), {}, "no row for the signals of 2020-01-13"),
         (SIGNALS, RETURNS.rename(columns=str.lower), {}, "shares no name"),
         ({"a": SIGNALS["a"].reset_index()}, RETURNS, {}, "dates as the index"),
         ({"a": SIGNALS["a"].iloc[[0, 0, 1]]}, RETURNS, {}, "more than once"),

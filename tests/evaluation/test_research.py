@@ -1,6 +1,9 @@
 """Redundancy, the ceiling and a candidate's contribution, against the plain route."""
 
+import tracemalloc
+
 import numpy as np
+import pandas as pd
 import pytest
 import slow
 from numpy.testing import assert_allclose
@@ -65,7 +68,7 @@ def test_a_contribution_by_hand(method):
     series += [ic(residual, y.argsort().argsort() if method == "rank" else y)]
     series += [ic(without, y, method), ic(whole, y, method)]
     estimates = map(mean_with_error, [*series, series[4] - series[3]])
-    expected = [(e.mean, e.se, e.p_value) for e in estimates]
+    expected = [(e.mean, e.se, e.p_value, 28) for e in estimates]
     assert_allclose(firm.contribution(PANEL, "a", method=method), expected, atol=1e-9)
 
 
@@ -74,3 +77,37 @@ def test_a_flag_that_adds_nothing_has_no_residual_rank_ic():
     panel = Panel(np.dstack([x, -1.0 * (x + own > 2.3)]), 0.05 * x + noise, signals=["x", "flag"])
     residual = firm.contribution(panel, "flag", method="rank").loc["residual IC"]
     assert abs(residual["mean"]) < 3 * residual["se"]
+
+
+def test_a_late_candidate_is_judged_on_its_own_dates():
+    X, y = planted(dates=200)
+    late = np.where(np.arange(200)[:, None, None] < [160, 0, 0, 0], np.nan, X)
+    found = firm.contribution(Panel(late, y), 0)
+    alone = firm.contribution(Panel(X[148:], y[148:]), 0)  # judged from date 160
+    pd.testing.assert_frame_equal(found, alone)
+    assert found["dates"].tolist() == [40] * 6
+
+
+def test_a_contribution_counts_the_names_that_any_other_signal_covers():
+    X, y = planted(gaps=0.2)
+    without = firm.compare(Panel(X[:, :, 1:], y), []).table.loc["equal", "ic"]
+    found = firm.contribution(Panel(X, y), 0).loc["composite without it", "mean"]
+    assert found == pytest.approx(without)
+
+
+def test_a_mostly_zero_signal_and_a_date_with_no_target_still_count():
+    flag = np.tile(np.repeat([-1.0, 0, 1], 10), (40, 1))
+    y = np.where(np.arange(40)[:, None] < 39, Y, np.nan)
+    found = firm.ceiling(Panel(np.dstack([flag, X[:, :, 0]]), y))["mean correlation"]
+    assert found == pytest.approx(slow.ic_matrix(flag[:, :, None], X[:, :, 0]).mean())
+
+
+def test_too_many_signals_are_refused_at_once_and_redundancy_needs_no_moments():
+    with pytest.raises(ValueError, match=r"3,000 signals on 300 dates.*past the limit"):
+        firm.compare(Panel(np.ones((300, 10, 3000)), np.ones((300, 10))))
+    panel = Panel(*planted(dates=200, names=50, signals=200))
+    tracemalloc.start()
+    firm.redundancy(panel)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 200 * 200**2 * 8 / 2  # half of one covariance matrix for each date

@@ -6,11 +6,14 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import overlapping
 from scipy import stats
 
+import firm
 from firm import combine, overfit
 
 PAPER = {"sharpe": 2.5, "n_obs": 1250, "trial_variance": 0.5, "skew": -3, "periods_per_year": 250}
@@ -100,7 +103,7 @@ def test_pbo_with_many_splits_and_a_trial_that_holds_nothing():
         ),
         (lambda: overfit.gate(noise() * ([0] + [1] * 19), 12), "trial 0 never vary"),
         (lambda: overfit.gate(noise(), 12, estimator="mine"), "choose from"),
-        (lambda: overfit.gate(pd.DataFrame(noise()).reset_index(), 12), "'index' correlates at 1"),
+        (lambda: overfit.gate(pd.DataFrame(noise()).reset_index(), 12), "row numbers, 'index'"),
         (lambda: overfit.gate(noise().cumsum(axis=0), 12), "running total"),
         (lambda: overfit.pbo(pd.DataFrame(noise()).assign(t=pd.Timestamp(0))), "column of dates"),
         (lambda: overfit.gate(noise(), 0), "periods_per_year"),
@@ -148,3 +151,62 @@ def test_the_sharpe_ratio_by_hand():
     assert overfit.sharpe_ratio([0.01, 0.03], 8) == pytest.approx(4)
     with pytest.raises(ValueError, match="2 or more dates"):
         overfit.sharpe_ratio([0.01], 12)
+
+
+def test_sharpe_ratios_of_a_frame_and_of_cash():
+    found = overfit.sharpe_ratio(pd.DataFrame({"a": [0.01, 0.03], "cash": 0.01}), 8)
+    assert found.to_dict() == {"a": pytest.approx(4), "cash": 0}
+
+
+def test_returns_are_taken_to_be_normal_unless_said_otherwise():
+    z = 0.5 * (2 - 1) ** 0.5 / (1 + 0.5**2 / 2) ** 0.5
+    assert overfit.deflated_sharpe(0.5, 2, 1, 1, periods_per_year=1) == stats.norm.cdf(z)
+
+
+DAYS = pd.bdate_range("2020", periods=120)
+WITH_DATES = pd.DataFrame(noise() / 100).assign(when=DAYS.strftime("%Y%m%d").astype(int))
+NOT_RETURNS = {
+    "a column of dates": WITH_DATES,
+    "newest first": WITH_DATES[::-1],
+    "dates in polars": pl.from_pandas(WITH_DATES.rename(columns=str).assign(when=DAYS)),
+    "a running total": noise().cumsum(axis=0),
+    "a short running total": noise(dates=24).cumsum(axis=0),
+    "one plus the return": 1 + noise() / 100,
+    "one plus a wild return": 1 + noise(),
+    "one column of prices": np.column_stack([noise() / 100, 100 + noise(1, trials=1)]),
+}
+
+
+@pytest.mark.parametrize("kind", NOT_RETURNS)
+@pytest.mark.parametrize("judge", [overfit.pbo, overfit.gate, overfit.sharpe_ratio])
+def test_what_is_not_a_series_of_returns_is_refused(judge, kind):
+    with pytest.raises(ValueError, match=r"column of dates|each period's return"):
+        judge(NOT_RETURNS[kind], 12)
+
+
+def test_ics_of_frames_with_their_date_column_are_refused():
+    with pytest.raises(ValueError, match="column of dates or row numbers, 'when'"):
+        combine.ic_series(WITH_DATES, WITH_DATES)
+
+
+def test_real_returns_in_any_unit_are_accepted():
+    returns = firm.datasets.french_returns()
+    for unit in [1, 100]:
+        assert overfit.gate(unit * returns, 12, blocks=4).independent_dates > 500
+
+
+def test_overlap_does_not_make_noise_clear_of_luck():
+    def clear(span, seed):
+        rng = np.random.default_rng(seed)
+        returns = 3 * overlapping(rng, span, 120, 1) + overlapping(rng, span, 120, 20)
+        return overfit.gate(returns, 12, blocks=2).dsr >= 0.95
+
+    plain, overlapped = (np.mean([clear(span, seed) for seed in range(500)]) for span in (1, 3))
+    assert 0.04 < plain < 0.12
+    assert overlapped < plain + 0.03  # two standard errors
+
+
+@pytest.mark.parametrize(("span", "worth"), [(1, 3000), (2, 1500), (3, 1000)])
+def test_overlapping_dates_count_for_less(span, worth):
+    returns = overlapping(np.random.default_rng(0), span, 3000, 20)
+    assert overfit.gate(returns, 12, blocks=2).independent_dates == pytest.approx(worth, rel=0.15)

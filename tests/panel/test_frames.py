@@ -4,7 +4,10 @@ import io
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
+import xarray as xr
 from numpy.testing import assert_array_equal
 from samples import planted
 
@@ -40,6 +43,8 @@ SAME = {
     "categorical": lambda df: df.astype("category"),
     "unused category": lambda df: df.astype({"ticker": pd.CategoricalDtype(["Z", *NAMES[::-1]])}),
     "float32": lambda df: df.astype(dict.fromkeys(VALUES, "float32")),
+    "Arrow-backed": lambda df: df.convert_dtypes(dtype_backend="pyarrow"),
+    "Arrow dates": lambda df: df.astype({"date": "date32[pyarrow]"}),
     "absent rows": lambda df: df.dropna(subset=VALUES, how="all"),
     "csv": saved,
     "csv with n/a": lambda df: saved(df, na_rep="n/a"),
@@ -63,6 +68,68 @@ def test_every_form_gives_the_same_panel_and_is_left_alone(df, form):
     pd.testing.assert_frame_equal(given, before)
 
 
+FOREIGN = {
+    "polars": pl.from_pandas,
+    "polars dates and categories": lambda df: pl.from_pandas(df).cast(
+        {"date": pl.Date, "ticker": pl.Categorical, "size": pl.Float32}
+    ),
+    "lazy polars": lambda df: pl.from_pandas(df).lazy(),
+    "Arrow": pa.Table.from_pandas,
+}
+
+
+@pytest.mark.parametrize("library", FOREIGN)
+def test_frames_of_other_libraries(df, library):
+    panel = firm.Panel.from_frame(FOREIGN[library](df))
+    np.testing.assert_equal((panel.X, panel.y), (X, Y))
+    assert (panel.dates.tolist(), panel.names.tolist()) == (DATES.tolist(), NAMES.tolist())
+
+
+def test_wide_polars_frames_in_a_time_zone():
+    def wide(values):
+        frame = pd.DataFrame(values, DATES.tz_localize("Asia/Tokyo"), NAMES)
+        return pl.from_pandas(frame.reset_index())
+
+    panel = firm.Panel.from_wide({"a": wide(X[:, :, 0])}, pd.DataFrame(Y, DATES, NAMES))
+    np.testing.assert_equal((panel.X, panel.y), (X[:, :, :1], Y))
+    a, b = wide(X[:, :, 0]).drop("date"), wide(Y).drop("date").select(NAMES[::-1].tolist())
+    assert np.allclose(firm.combine.ic_series(a, b), firm.combine.ic_series(X[:, :, 0], Y))
+    assert firm.combine.zscore(a).columns == a.columns
+
+
+def test_arrow_integers_as_dates(df):
+    days = df["date"].dt.strftime("%Y%m%d").astype("int64[pyarrow]")
+    assert_array_equal(firm.Panel.from_frame(df.assign(date=days)[::-1]).y, Y)
+
+
+def test_xarrays_are_matched_by_label():
+    signals = xr.DataArray(X, {"date": DATES, "ticker": NAMES, "signal": SIGNALS})
+    target = xr.DataArray(Y, {"date": DATES, "ticker": NAMES})[:, ::-1].T
+    panel = firm.Panel(signals.transpose("signal", ...), target)
+    np.testing.assert_equal((panel.X, panel.y), (X, Y))
+    assert (panel.names.tolist(), panel.signals.tolist()) == (NAMES.tolist(), SIGNALS)
+    expected = firm.combine.ic_matrix(X, Y)
+    assert_array_equal(firm.combine.ic_matrix(signals, target), expected)
+    assert np.allclose(firm.combine.ic_series(signals[:, :, 0], target.T), expected[:, 0])
+
+
+def test_a_list_of_pieces_keeps_its_masks_and_minds_its_labels():
+    masked = [np.ma.array(np.nan_to_num(date, nan=1e6), mask=np.isnan(date)) for date in X]
+    assert_array_equal(firm.Panel(masked, Y).X, X)
+    frames = [pd.DataFrame(date, NAMES, SIGNALS) for date in X]
+    with pytest.raises(ValueError, match="pieces have different labels"):
+        firm.Panel([frames[0][::-1], *frames[1:]], Y)
+
+
+def test_ids_of_one_era_are_named_as_the_cause():
+    date = np.repeat(np.arange(1000), 200)
+    df = pd.DataFrame({"date": date, "ticker": date // 5 * 200 + np.arange(len(date)) % 200})
+    with pytest.raises(
+        ValueError, match=r"a name has 5 of the dates\. If each id lasts for one era"
+    ):
+        firm.Panel.from_frame(df.assign(x=1.0, next_return=0.0))
+
+
 REFUSED = [
     (lambda df: pd.concat([df, df.iloc[[33, 2]]]), "date 2020-02-29.* and ticker É03 are repeated"),
     (lambda df: df.assign(sector="Tech"), r"'sector' holds text.*'Tech'.*signals=\[\.\.\.\]"),
@@ -72,12 +139,15 @@ REFUSED = [
     (lambda df: saved(df, decimal=","), "holds text"),
     (lambda df: saved(df, sep=";"), "no date column 'date'; it has .'date;ticker;"),
     (lambda df: pd.read_csv(io.StringIO(df.to_csv())), "'Unnamed: 0'.*may be row numbers"),
+    (lambda df: df.reset_index(), "'index' may be row numbers"),
+    (lambda df: df.sample(300, random_state=0).reset_index(), "'index' may be row numbers"),
+    (lambda df: df.assign(row=df.index[::-1]), "'row' may be row numbers"),
     (lambda df: df.rename(columns={"ticker": "Ticker"}), "no name column 'ticker'.*'Ticker'"),
     (lambda df: df.rename(columns={"size": "value"}), "more than one column called 'value'"),
     (lambda df: df.assign(ticker=df["ticker"].mask(df.index == 7)), "missing.*position 7"),
     (lambda df: df.drop(columns=SIGNALS), "no signal columns"),
     (lambda df: df.iloc[:0], "no rows"),
-    (lambda df: df.to_numpy(), "must be a pandas DataFrame"),
+    (lambda df: df.to_numpy(), "must be a pandas, polars or Arrow frame"),
 ]
 
 
@@ -95,7 +165,7 @@ def test_signals_can_be_chosen(df):
 
 def test_a_date_for_every_row_is_refused_before_it_fills_the_memory():
     df = pd.DataFrame({"date": range(5000), "ticker": range(5000), "x": 1.0, "next_return": 0.0})
-    with pytest.raises(ValueError, match="check that the names share their dates"):
+    with pytest.raises(ValueError, match="Check that the names share their dates"):
         firm.Panel.from_frame(df)
 
 

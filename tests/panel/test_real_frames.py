@@ -22,8 +22,8 @@ PANEL = Panel.from_wide({"momentum": MOMENTUM, "price": MONTHLY}, FORWARD)
 def test_a_month_in_text_is_never_traded_on_its_first_day(layout):
     saved = MOMENTUM.set_axis(MOMENTUM.index.strftime(layout)).to_csv()
     signals = {"momentum": pd.read_csv(io.StringIO(saved), index_col=0)}
-    with pytest.raises(ValueError, match="how='end'"):
-        Panel.from_wide(signals, PRICES, 21, target_kind="prices")
+    month_ends = Panel.from_wide({"momentum": MOMENTUM}, PRICES, 21, target_kind="prices")
+    assert_allclose(Panel.from_wide(signals, PRICES, 21, target_kind="prices").y, month_ends.y)
     assert_allclose(Panel.from_wide(signals, FORWARD.to_period("M")).y, PANEL.y)
 
 
@@ -34,17 +34,18 @@ def test_a_new_target_is_matched_by_label():
         PANEL.replace(y=FORWARD.add_prefix("other "))
 
 
-def test_two_kinds_of_month_end_are_refused():
-    signals = {"calendar": MOMENTUM, "business": PRICES.resample("BME").last()}
-    with pytest.raises(ValueError, match=r"'calendar' has the date 2015-01-31.*2015-01-30"):
-        Panel.from_wide(signals, PRICES, 21, target_kind="prices")
+def test_two_kinds_of_month_end_are_blended_and_traded_after_both():
+    signals = {"calendar": MONTHLY, "business": PRICES.resample("BME").last()}
+    panel = Panel.from_wide(signals, PRICES, 21, target_kind="prices")
+    assert_allclose(panel.X, np.dstack([MONTHLY[panel.names]] * 2))
+    assert_allclose(panel.y, Panel.from_wide({"a": MONTHLY}, PRICES, 21, target_kind="prices").y)
     signals["business"] = PRICES.resample("QE").last()
     assert len(Panel.from_wide(signals, PRICES, 21, target_kind="prices").dates) == 60
 
 
 def test_a_zero_price_is_a_loss_only_if_the_name_never_trades_again():
     def target(prices):
-        frame = pd.DataFrame({"A": prices}, DAYS[: len(prices)])
+        frame = pd.DataFrame({"A": prices, "B": 1}, DAYS[: len(prices)])
         return Panel.from_wide({"s": frame}, frame, target_kind="prices").y[:, 0]
 
     nan = np.nan

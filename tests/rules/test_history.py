@@ -39,6 +39,14 @@ def test_running_sums_equal_fresh_ones_in_any_order_of_dates(window):
         assert past.hold == 1
 
 
+def test_a_signal_that_has_left_the_window_sums_to_exactly_nothing():
+    X, y = planted()
+    X[8:, :, 0] = np.nan
+    history = History(Panel(X, y), window=5)
+    sums = [history.at(t).ic_sums for t in range(24)]
+    assert (sums[-1].counts[0], sums[-1].total[0], sums[-1].products[0, 1]) == (0, 0, 0)
+
+
 def test_a_record_holds_the_dates_whose_targets_are_known():
     panel = Panel(*planted(), horizon=3)
     W, history, moments = np.eye(4)[:2], History(panel), panel.moments

@@ -7,6 +7,7 @@ from samples import planted
 
 import firm
 from firm import Panel, rules, synthmkt
+from firm.rules import regimes
 from firm.rules.history import History
 
 
@@ -45,6 +46,17 @@ def test_a_short_history_has_one_regime(dates, states):
     chances, mean_ic = rules.Regime().forecast(past)
     assert (len(chances), chances.sum()) == (states, pytest.approx(1))
     assert states > 1 or (mean_ic == past.mean_ic).all()
+
+
+def test_units_and_a_dead_signal_do_not_hide_the_regimes():
+    ic = two_states(161).ic
+    plain = regimes._fit(ic.tobytes(), 2, 2)
+    shifted = regimes._fit(np.column_stack([ic / 1000 + 5, 0 * ic[:, 0]]).tobytes(), 3, 2)
+    assert_allclose(np.sort(shifted.model.transmat_, None), np.sort(plain.model.transmat_, None))
+    panel = two_states(161)._history.panel
+    with_dead = Panel(np.dstack([panel.X, np.ones(panel.y.shape)]), panel.y)
+    assert_allclose(rules.Regime()(History(with_dead).at(161)), [1, 0, 0])
+    assert_allclose(rules.Regime(1)(two_states(161)), 0.5, atol=0.05)
 
 
 def test_ics_that_never_move_have_one_regime():

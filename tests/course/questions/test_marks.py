@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import firm
-from firm.course.questions import bank, checks
+from firm.course.questions import bank, checks, functions
 from firm.course.questions.checks import mark
 from firm.course.questions.numbers import fault_in_numbers
 from firm.course.questions.versions import Version
@@ -107,6 +107,26 @@ def test_a_function(part, spoil, said):
 def test_a_function_that_is_wrong_on_one_input_in_twelve_is_wrong():
     calls = iter(range(99))
     assert "wrong on 1 of 12" in spoilt("14.5b", lambda r: r + (next(calls) == 7)).message
+
+
+def test_how_a_wrong_function_is_described():
+    right = [np.array([1.0, 2, 0])]
+    for mine, said in [
+        ([1, 2.5, 0], "There 1 of the 3 entries are wrong."),
+        ([2, 4, 0], "There 2 of the 3 entries are wrong."),
+        ([-1, -2, 1], "There every sign is reversed."),
+        ([0, 0, 1], "There 3 of the 3 entries are wrong."),
+    ]:
+        assert functions._how_it_differs([np.array(mine)], right) == said
+    shown = [functions._brief(np.full(n, 0.12345678)) for n in (1, 6, 7)]
+    assert shown == ["[0.1235]", str([0.1235] * 6), "an array of shape (7,)"]
+
+
+def test_every_piece_of_a_result_must_agree_within_the_slack():
+    one, two = np.ones(2), np.full(3, 2.0)
+    assert not functions._same([one, two], [one, two + 1])
+    assert functions._same([one + 0.009, two], [one, two], slack=0.01)
+    assert not functions._same([one + 0.011, two], [one, two], slack=0.01)
 
 
 def test_a_listed_mistake_is_named_only_if_it_fits_every_input():

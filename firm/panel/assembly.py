@@ -1,0 +1,165 @@
+"""The one way in: from values as they were stamped, to the arrays of a panel.
+
+Long and wide frames differ only in how they are read. Both then take the steps of ``assemble``.
+"""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from firm._base.arrays import Array
+from firm._base.blocks import in_blocks
+from firm._base.labels import require_overlap
+from firm.crosssection.taming import winsorise
+from firm.panel.calendar import Calendar, as_given, clock_and_step, settle
+from firm.panel.codes import Missing, blank_codes, require_no_codes
+from firm.panel.frames import unfold
+from firm.panel.pairing import dates_until_known, latest_rows, starting_rows
+from firm.panel.targets import forward_returns, require_target
+from firm.panel.timeline import UNITS, timeline
+from firm.panel.wide import read_wide, stack_wide
+
+
+@dataclass(frozen=True)
+class Options:
+    """The arguments that ``Panel.from_frame`` and ``Panel.from_wide`` share."""
+
+    horizon: int
+    kind: str
+    lag: int
+    period: str | None
+    missing: Missing
+    tame: bool
+
+    def __post_init__(self) -> None:
+        require_target(self.kind, self.horizon, self.lag)
+
+
+class Stamped(NamedTuple):
+    """Values with a row for each stamp, and the calendar that those stamps make."""
+
+    values: Array
+    calendar: Calendar
+
+
+class Assembled(NamedTuple):
+    X: Array
+    y: Array
+    horizon: int
+    dates: pd.Index
+    names: pd.Index
+    signals: pd.Index
+    universe: Array | None
+    tamed: Array | None  # (signals,) how many values were pulled in
+
+
+def assemble(
+    signals: Stamped,
+    target: Stamped,
+    universe: Array | None,
+    names: pd.Index,
+    labels: pd.Index,
+    options: Options,
+) -> Assembled:
+    """Put signals and target on the signals' calendar, where ``universe`` is already."""
+    dates, rows = signals.calendar, target.calendar.rows
+    start = starting_rows(dates, target.calendar, options.kind, options.period)
+    X = dates.gather(signals.values)
+    raw = target.calendar.gather(target.values, compound=options.kind == "returns")
+    if universe is not None:
+        universe = members(universe)
+        X[universe == 0] = np.nan
+    # A forward target is checked once the universe has had its say, when the panel is made.
+    built_from = target.values if options.kind != "forward" else np.empty(0)
+    require_no_codes(X, built_from, labels.tolist(), options.missing)
+
+    regular = np.full((rows[-1] + 1, len(names)), np.nan)
+    regular[rows] = raw
+    y = forward_returns(regular, options.kind, options.horizon, options.lag, names)
+    y = np.where(start[:, None] >= 0, y[rows[start]], np.nan)
+    span = options.lag + options.horizon
+    if target.calendar.staggered:  # the latest name's target ends after the earliest's next begins
+        span += 1
+    wait = dates_until_known(dates, target.calendar, start, span, options.period)
+
+    tamed = in_blocks(winsorise, X).sum(axis=0) if options.tame else None
+    return Assembled(X, y, wait, dates.labels, names, labels, universe, tamed)
+
+
+def from_long(
+    df: Any,
+    date: Hashable,
+    name: Hashable,
+    target: Hashable,
+    signals: Sequence[Hashable] | None,
+    universe: Hashable | None,
+    options: Options,
+) -> Assembled:
+    X, y, listed, stamps, names, labels = unfold(df, date, name, target, signals, universe)
+    X, y = blank_codes(X, options.missing), blank_codes(y, options.missing)
+    has_signal = _holds_any(X)
+    held = has_signal | ~np.isnan(y) & has_signal.any(axis=0)  # a name with no signal has no say
+    calendar = settle(stamps, [held], names, options.period)
+    if listed is not None:
+        listed = calendar.gather(listed)
+    return assemble(Stamped(X, calendar), Stamped(y, calendar), listed, names, labels, options)
+
+
+def from_wide(
+    signals: Mapping[Hashable, Any], target: Any, universe: Any, options: Options
+) -> Assembled:
+    target = read_wide(target, "the target")
+    X, stamps, names = stack_wide(signals, target.columns)
+    X = blank_codes(X, options.missing)
+    held = list(np.moveaxis(~np.isnan(X), 2, 0))
+    dates = settle(stamps, held, names, options.period)
+
+    y = blank_codes(target.reindex(columns=names).to_numpy(), options.missing)
+    priced = [~np.isnan(y) & np.any(held, axis=(0, 1))]  # a name with no signal has no say
+    period = options.period
+    _, step = clock_and_step(timeline(target.index), priced)
+    if period in UNITS and step < UNITS[period]:
+        period = None  # daily prices stay daily beside monthly signals, as horizon expects
+    rows = settle(target.index, priced, names, period, keep_blank=options.kind == "forward")
+
+    if universe is not None:
+        universe = as_known_on(dates, read_wide(universe, "the universe"), names, "the universe")
+    labels = pd.Index(list(signals), name="signal", tupleize_cols=False)
+    return assemble(Stamped(X, dates), Stamped(y, rows), universe, names, labels, options)
+
+
+def as_known_on(dates: Calendar, frame: pd.DataFrame, names: pd.Index, what: str) -> Array:
+    """Return a wide frame's latest row on each date, and NaN before its first."""
+    require_overlap(frame.columns, names, f"{what} shares no name with the signals")
+    values = frame.reindex(columns=names).to_numpy()
+    own = settle(frame.index, [~np.isnan(values)], names, strict=False)
+    rows = latest_rows(dates, own, what)
+    return np.where(rows[:, None] >= 0, own.gather(values)[rows], np.nan)
+
+
+def on_the_dates(dates: pd.Index, frame: pd.DataFrame) -> Array:
+    """Return a wide frame's row for each of a panel's dates, paired as a forward target is."""
+    values = frame.to_numpy()
+    own = settle(frame.index, [~np.isnan(values)], frame.columns, keep_blank=True)
+    rows = starting_rows(as_given(dates), own, "forward", None)
+    return np.where(rows[:, None] >= 0, own.gather(values)[rows], np.nan)
+
+
+def members(universe: Array) -> Array:
+    """Return 1 where a name may be held, and 0 elsewhere. A gap is not a member."""
+    universe = np.nan_to_num(universe)
+    odd = universe[(universe != 0) & (universe != 1)]
+    if odd.size:
+        raise ValueError(f"the universe must be True or False, not {odd[0]:g}; try weight > 0")
+    if not universe.any():
+        raise ValueError("the universe holds no name on any date")
+    return universe
+
+
+def _holds_any(X: Array) -> np.ndarray:
+    held = ~np.isnan(X[:, :, 0])
+    held[~held] = ~np.isnan(X[~held]).all(axis=1)  # most rows are settled by their first signal
+    return held
