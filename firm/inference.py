@@ -55,7 +55,7 @@ def mean_with_error(series: ArrayLike, horizon: int = 1) -> Estimate:
 
 
 def _waves_like_the_mean(waves: Array, dof: int, h: int) -> int:
-    """Halve ``dof`` for as long as the slowest waves are larger than the next, by an F test.
+    """Halve ``dof``, twice at most, if the slowest waves are larger than the next by an F test.
 
     When a series drifts, its waves grow as they slow, and only the very slowest are as noisy as the
     mean. Overlap makes them grow too, by a known amount, which is divided out first.
@@ -63,11 +63,12 @@ def _waves_like_the_mean(waves: Array, dof: int, h: int) -> int:
     T = len(waves) + 1
     frequency = np.arange(1, min(int(1.5 * T / h), T)) / (2 * T)
     size = (waves[: len(frequency)] * np.sinc(frequency) / np.sinc(h * frequency)) ** 2
-    while dof > FEWEST_WAVES:
-        slow, faster = size[:dof], size[dof : 5 * dof]
-        if slow.mean() <= faster.mean() * special.fdtri(dof, len(faster), 0.95):
+    fewest = max(dof // 4, FEWEST_WAVES)
+    while dof > fewest:
+        slow, faster = size[:dof], size[dof : 6 * dof]
+        if slow.mean() <= faster.mean() * special.fdtri(dof, len(faster), 0.99):
             break
-        dof = max(dof // 2, FEWEST_WAVES)
+        dof = max(dof // 2, fewest)
     return dof
 
 

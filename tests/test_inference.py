@@ -74,7 +74,7 @@ def test_that_costs_little_power_on_independent_values():
 
 @pytest.mark.parametrize(("large", "dof"), [(0, 9), (9, 4), (4, 2)])
 def test_waves_are_halved_while_the_slowest_stand_out(large, dof):
-    waves = np.where(np.arange(120) <= large, 1.6 if large == 9 else 5, 1.0)
+    waves = np.where(np.arange(120) <= large, 1.8 if large == 9 else 5, 1.0)
     assert mean_with_error(fft.idct(waves, norm="ortho")).dof == dof
 
 

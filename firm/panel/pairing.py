@@ -76,8 +76,12 @@ def dates_until_known(
 def latest_rows(dates: Calendar, other: Calendar, what: str) -> Positions:
     """Return the latest row of a list, such as an index's members, that each date could know."""
     own, theirs = _on_one_clock(dates, other, AS_GIVEN, what)
-    clock = in_weekdays if dates.step >= UNITS["W"] else in_days
-    rows = np.searchsorted(np.maximum.accumulate(clock(theirs)), clock(own), side="right") - 1
+    rows = np.searchsorted(in_days(theirs), in_days(own), side="right") - 1
+    if dates.step >= UNITS["W"] and isinstance(own, pd.DatetimeIndex):
+        # A list for Sunday the 31st serves on Friday the 29th. One for Sunday the 1st does not.
+        unit, later = str(unit_of(dates.step)), np.minimum(rows + 1, len(theirs) - 1)
+        same_period = bucket(pd.DatetimeIndex(theirs), unit)[later] == bucket(own, unit)
+        rows = np.where(same_period & (in_weekdays(theirs)[later] <= in_weekdays(own)), later, rows)
     if rows[-1] < 0:
         raise ValueError(f"{what} begins on {other.labels[0]}, after the panel's last date")
     return rows
