@@ -42,7 +42,7 @@ def floats(values: ArrayLike, what: str, *shapes: str) -> Array:
     if hasattr(values, "iloc") and "names" in fitting[0]:
         _require_rows(values, what, fitting)
     if hasattr(values, "columns") and fitting[0].startswith("(dates, "):
-        _require_no_date_column(array, values.columns, what)
+        require_no_date_column(array, values.columns, what)
     return array
 
 
@@ -77,16 +77,20 @@ def _require_rows(frame: Any, what: str, shapes: list[str]) -> None:
         )
     if _holds_dates(frame.index.dtype) and shapes == [ONE_DATE]:
         raise ValueError(f"{what} must have shape {ONE_DATE}, but its rows are dates")
+    if shapes == [ONE_SIGNAL] and _holds_dates(frame.columns.dtype):
+        raise ValueError(f"{what} must have shape {ONE_SIGNAL}, but its columns are dates")
 
 
-def _require_no_date_column(array: Array, columns: Any, what: str) -> None:
+def require_no_date_column(array: Array, columns: Any, what: str) -> None:
     """Dates such as 20240131, or row numbers, would pass for one more name or trial."""
     steps = np.diff(array, axis=0)
     in_order = np.flatnonzero((steps > 0).all(axis=0) | (steps < 0).all(axis=0))
     unlike_the_rest = len(array) >= 12 and len(in_order) < array.shape[1] / 2
     for k in in_order:
         whole = (array[:, k] % 1 == 0).all()
-        if DATE_LABEL.fullmatch(str(columns[k])) or (unlike_the_rest and whole):
+        if (len(array) > 2 and DATE_LABEL.fullmatch(str(columns[k]))) or (
+            unlike_the_rest and whole
+        ):
             raise ValueError(
                 f"{what} has a column of dates or row numbers, {columns[k]!r}; drop it, or make "
                 "it the index"

@@ -16,6 +16,8 @@ def is_foreign_frame(values: object) -> bool:
 
 def as_pandas(values: Any) -> Any:
     """Return a foreign frame, or an xarray of up to two axes, as pandas. Leave anything else."""
+    if hasattr(values, "data_vars"):  # an xarray Dataset, whose variables are the columns
+        return values.to_dataframe()
     if is_xarray(values) and 0 < values.ndim <= 2:
         return values.to_pandas()
     if not is_foreign_frame(values):

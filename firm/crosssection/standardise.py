@@ -5,7 +5,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from firm._base.arrays import NAMES, ONE_SIGNAL, PANEL, Array, floats, ratio, require_names
+from firm._base.arrays import (
+    NAMES,
+    ONE_DATE,
+    ONE_SIGNAL,
+    PANEL,
+    Array,
+    floats,
+    ratio,
+    require_names,
+)
 from firm._base.blocks import in_blocks
 from firm._base.labels import like
 from firm.crosssection.axes import as_panel
@@ -22,7 +31,7 @@ def zscore(X: ArrayLike, axis: int | None = None) -> Any:
     >>> zscore([1, 2, 3]).round(3)
     array([-1.225,  0.   ,  1.225])
     """
-    x = floats(X, "X", PANEL, ONE_SIGNAL, NAMES)
+    x = floats(X, "X", PANEL, ONE_DATE if axis == 0 else ONE_SIGNAL, NAMES)
     panel = as_panel(x, X, axis)
     require_names(panel.shape[1], "X")
     z = in_blocks(zscore_with_gaps, panel)

@@ -1,44 +1,74 @@
-"""Pull wild values in, a date at a time. One bad tick would otherwise own the whole z-score."""
+"""Pull wild values in, a date at a time. One bad tick would otherwise own the whole z-score.
+
+A value is wild if it lies more than five robust sds from its date's median. The difficulty is the
+signal that is quiet for most names and whose point is the few that stand out. It keeps its events:
+
+- Deviations of exactly 0 are left out of the robust sd.
+- If the rest crowd toward 0, as fading news does, the fence widens with the crowding.
+- Values that stand apart together, date after date, are a flag and not a fault.
+"""
 
 import numpy as np
 
-from firm._base.arrays import Array
+from firm._base.arrays import Array, ratio
+from firm._base.blocks import in_blocks
 
-WILD, FEW = 5, 30  # sds; names
-NORMAL_SD = 1.4826  # in median absolute deviations
+WILD = 5 * 1.4826  # median deviations: 5 sds of a normal
+FEW = 30  # names; with this many the sd is so rough that the fence is doubled
 DUST = 1e-12  # what floating-point arithmetic leaves where a signal should be 0
+CROWDED = 3  # the median deviation over the lower quartile, which is 2.1 for a normal
+APART, TOGETHER, OFTEN = 2, 1.5, 0.02  # a flag's distance from the rest, its spread, and its share
 
 
 def winsorise(X: Array) -> Array:
-    """``x = median + clip(x - median, -d, d)``, in place. Return how many moved, (dates, signals).
+    """``x = median + clip(x - median, -d, d)``, in place. Return how many moved, by signal.
 
-    A value is wild if it lies more than ``5 (1 + 30 / names)`` robust sds from its date's median,
-    and ``d`` is the largest deviation that is not. The robust sd comes from the median of the
-    deviations that are not 0, so a flag or a mostly-zero signal keeps its events.
+    ``d`` is the date's largest deviation that is not wild. No later date has a say in it.
     """
+    median, d, d_with_flag, flagged = in_blocks(_measure, X)
+    dates_so_far = np.arange(1, len(X) + 1)[:, None]
+    # The two extra dates keep one odd day at the start from passing for a habit.
+    is_flag = flagged.cumsum(axis=0) / (dates_so_far + 2) >= OFTEN
+    d = np.where(is_flag, d_with_flag, d)
+    return in_blocks(_pull_in, X, median, d).sum(axis=0)
+
+
+def _measure(X: Array) -> tuple[Array, Array, Array, Array]:
     x = X.transpose(0, 2, 1).copy()  # NumPy sorts fastest along contiguous rows with no NaN
     gaps = ~np.isfinite(x)
     np.copyto(x, np.inf, where=gaps)
-    n = x.shape[2] - gaps.sum(axis=2, keepdims=True)
-    median = np.nan_to_num(_median(np.sort(x), 0, n), posinf=0)
+    n = x.shape[2] - gaps.sum(axis=2)
+    x.sort()
+    median = np.nan_to_num(_at(x, (n - 1) // 2) / 2 + _at(x, n // 2) / 2, posinf=0)
 
-    deviation = np.abs(x - median)
-    ordered = np.sort(deviation)
-    largest = np.take_along_axis(ordered, n - 1, axis=2)
-    ties = np.sum(ordered <= DUST * np.minimum(largest, 1), axis=2, keepdims=True)
-    sd = NORMAL_SD * _median(ordered, np.minimum(ties, n - 1), n)
-    fence = WILD * sd * (1 + FEW / np.maximum(n, 1))  # wider where few names make the sd rough
-    tame = np.sum(ordered <= fence, axis=2, keepdims=True)
-    d = np.take_along_axis(ordered, tame - 1, axis=2)
+    deviation = np.abs(x - median[:, :, None])
+    deviation.sort()
+    np.nan_to_num(deviation, copy=False, posinf=1e300)
+    zeros = _count(deviation, DUST * np.minimum(_at(deviation, n - 1), 1)).clip(max=n - 1)
+    quartile, middle = (_at(deviation, zeros + (n - zeros) // k) for k in (4, 2))
+    crowding = np.maximum(ratio(middle, CROWDED * quartile), 1)
+    fence = WILD * middle * crowding**2 * (1 + FEW / np.maximum(n, 1))
+    tame = np.minimum(_count(deviation, fence), n)
+    d = _at(deviation, tame - 1)
 
-    wild = (deviation > d) & ~gaps
-    t, k, i = np.nonzero(wild)
-    X[t, i, k] = np.clip(X[t, i, k], (median - d)[t, k, 0], (median + d)[t, k, 0])
-    return wild.sum(axis=2).astype(float)
+    nearest, typical, furthest = (_at(deviation, k) for k in (tame, (tame + n - 1) // 2, n - 1))
+    is_cluster = (tame < n) & (nearest > APART * d) & (furthest < TOGETHER * nearest)
+    with_flag = np.minimum(_count(deviation, TOGETHER * typical), n)
+    return median, d, np.maximum(_at(deviation, with_flag - 1), d), ratio(n - tame, n * is_cluster)
 
 
-def _median(ordered: Array, start: np.ndarray | int, stop: np.ndarray) -> Array:
-    """Return the median of each sorted row, from ``start`` up to ``stop``."""
-    below = np.take_along_axis(ordered, (start + stop - 1) // 2, axis=2)
-    above = np.take_along_axis(ordered, (start + stop) // 2, axis=2)
-    return below / 2 + above / 2
+def _pull_in(X: Array, median: Array, d: Array) -> Array:
+    t, i, k = np.nonzero((np.abs(X - median[:, None]) > d[:, None]) & np.isfinite(X))
+    X[t, i, k] = median[t, k] + np.sign(X[t, i, k] - median[t, k]) * d[t, k]
+    moved = np.zeros(d.shape)
+    np.add.at(moved, (t, k), 1)
+    return moved
+
+
+def _at(ordered: Array, place: np.ndarray) -> Array:
+    place = place.clip(0, ordered.shape[2] - 1)
+    return np.take_along_axis(ordered, place[:, :, None], axis=2)[:, :, 0]
+
+
+def _count(ordered: Array, most: Array) -> np.ndarray:
+    return np.count_nonzero(ordered <= most[:, :, None], axis=2)

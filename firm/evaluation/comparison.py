@@ -142,7 +142,7 @@ class Comparison:
     def gain(self, label: Any) -> Estimate:
         """Return a rule's mean IC less that of equal weights, paired date by date."""
         difference = self._walk(label).ic - self._walks["equal"].ic
-        return mean_with_error(difference.round(12), self.panel.horizon)  # rounding is no gain
+        return mean_with_error(difference.round(12), self.panel.overlap)  # rounding is no gain
 
     def composite(self, label: Any) -> pd.DataFrame:
         """Return a rule's score for each date and name, up to the newest date."""
@@ -209,7 +209,7 @@ class Comparison:
 
     def _row(self, label: str) -> dict[str, Any]:
         walk = self._walks[label]
-        own = mean_with_error(walk.ic, self.panel.horizon)
+        own = mean_with_error(walk.ic, self.panel.overlap)
         gain = self.gain(label)
         judged = int(np.isfinite(walk.ic).sum())
         most = np.isfinite(self._walks["equal"].ic).sum()

@@ -11,6 +11,8 @@ from firm.panel import Panel
 
 RECENT = 12  # dates on which a signal arrived, which set its usual coverage
 THIN = 0.5  # of its usual coverage
+SLACK = 1.15  # months differ in length
+RARE = 0.02  # of the dates
 LOOKED_AT = 260  # dates; enough to learn a signal's habits
 
 
@@ -28,11 +30,12 @@ def live_signals(panel: Panel, walk: Walk, without: Iterable[Hashable]) -> Array
     if without and walk.forecasts is not None:
         raise ValueError("a regressor's forecasts are made; compare it on panel.without(...)")
     X, dead = panel.X[-1:].copy(), {}
+    covered = np.isfinite(panel.X).any(axis=2).sum(axis=1)
     for k, signal in enumerate(signals):
         if signal in without:
             X[:, :, k] = np.nan
         elif walk.weights is None or walk.weights[-1, k] != 0:
-            dead[signal] = _fault(panel.X[:, :, k])
+            dead[signal] = _fault(panel._feed(signal), covered)
     dead = {signal: fault for signal, fault in dead.items() if fault}
     if dead:
         faults = ", and ".join(f"{signal!r} {fault}" for signal, fault in dead.items())
@@ -43,28 +46,34 @@ def live_signals(panel: Panel, walk: Walk, without: Iterable[Hashable]) -> Array
     return X
 
 
-def _fault(x: Array) -> str:
+def _fault(x: Array, covered: Array) -> str:
+    """Say what is wrong with a signal's newest date. ``covered`` counts names with any signal."""
     counts = np.isfinite(x).sum(axis=1)
-    arrived = np.flatnonzero(counts[:-1])
+    arrived = np.flatnonzero(counts[:-1])[-LOOKED_AT:]
     if not arrived.size:
         return ""
-    usual = np.median(counts[arrived[-RECENT:]])
-    usual_wait = np.median(np.diff(arrived[-RECENT:])) if arrived.size > 1 else np.inf
+    recent = arrived[-RECENT:]
+    usual_share = np.median(counts[arrived] / np.maximum(covered[arrived], 1))
+    usual = max(np.median(counts[recent]), usual_share * covered[-1])
     # A quarterly signal in a monthly panel is not late until three months have passed.
-    wait = len(x) - 1 - arrived[-1]
-    if counts[-1] < THIN * usual and wait >= usual_wait:
+    usual_wait = np.median(np.diff(recent)) if recent.size > 1 else np.inf
+    overdue = len(x) - 1 - recent[-1] >= np.floor(SLACK * usual_wait)
+    if counts[-1] < THIN * usual and overdue:
         return f"covers {counts[-1]} names where it had {usual:.0f}"
-
-    recent = x[np.flatnonzero(counts)[-LOOKED_AT:]]
-    if not counts[-1] or len(recent) <= RECENT:
+    if not counts[-1]:
         return ""
-    flat = np.fmax.reduce(recent, axis=1) == np.fmin.reduce(recent, axis=1)
-    frozen = ~(np.abs(np.diff(recent, axis=0)) > 0).any(axis=1)
-    if _is_new(flat):
+
+    x = x[[*arrived, -1]]
+    if _is_unusual(np.fmax.reduce(x, axis=1) == np.fmin.reduce(x, axis=1)):
         return "has become the same for every name"
-    return "has stopped changing" if _is_new(frozen) else ""
+    frozen = ~(np.abs(np.diff(x, axis=0)) > 0).any(axis=1)
+    return "has stopped changing" if _is_unusual(frozen) else ""
 
 
-def _is_new(holds: Any) -> bool:
-    """Does this hold now, and never before the present run, over enough dates to judge?"""
-    return bool(holds[-1] and holds.argmax() >= RECENT and holds[holds.argmax() :].all())
+def _is_unusual(holds: Any) -> bool:
+    """Does this hold now, though it hardly ever did, or for far longer than it ever did?"""
+    lapses = np.flatnonzero(~holds)
+    if not holds[-1] or len(lapses) < 2 or lapses[-1] < RECENT - 1:
+        return False
+    run, longest = len(holds) - 1 - lapses[-1], np.diff(lapses).max() - 1
+    return bool(holds[: lapses[-1]].mean() < RARE or run > 2 * longest + RECENT)

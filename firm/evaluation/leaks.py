@@ -32,8 +32,9 @@ def require_no_overlap(panel: Panel) -> None:
     at a steady pace until H, and then stops. Momentum leaves some correlation at the horizon too,
     but not that pace. So the test is whether it still falls there, at half the pace or more.
     """
-    h = panel.horizon
+    h = panel.overlap
     y = panel.y[:, :: panel.y.shape[1] // NAMES_SAMPLED + 1]
+    y = y[np.isfinite(y).any(axis=1)]  # a monthly target may sit among daily signals
     dates = _sampled(len(y) - h - 1)
     at_horizon, after = _alike(y, dates, h), _alike(y, dates, h + 1)
     both = np.isfinite(at_horizon + after)
@@ -46,9 +47,10 @@ def require_no_overlap(panel: Panel) -> None:
         return
     span = _span(y, h)
     fault = f"targets {h} date(s) apart correlate at {alike:.2f}"
-    advice = f"as returns that span {span} dates do. Make the panel with horizon={span}"
-    if span is None:
-        advice = "and stay alike. If they are prices, make the panel with target_kind='prices'"
+    advice = "and stay alike. If they are prices, make the panel with target_kind='prices'"
+    if span is not None:
+        horizon = panel._horizon_for(span)
+        advice = f"as returns that span {span} such dates do. Make the panel with horizon={horizon}"
     raise ValueError(
         f"{fault}, {advice}, or the rules would see the future. If the target is not a return, and "
         "persists by nature, pass check_overlap=False"

@@ -27,7 +27,7 @@ def redundancy(panel: Panel) -> pd.DataFrame:
     live = np.diag(C) > 0
     closest = np.argmax(np.abs(C) - 2 * np.eye(len(C)), axis=1)  # never itself
     ics = combine.ic_matrix(panel.X, panel.y)
-    ic = [mean_with_error(series, panel.horizon) for series in ics.T]
+    ic = [mean_with_error(series, panel.overlap) for series in ics.T]
     seen = np.isfinite(panel.X)
     # R**2 = 1 - 1 / diag(inv(C)). With gaps, some eigenvalues can fall a little below 0.
     values, vectors = np.linalg.eigh(C)
@@ -93,9 +93,9 @@ def contribution(
     if not isinstance(candidate, Hashable):
         raise ValueError(f"candidate must be the label of one signal, not {candidate!r}")
     rest = panel.without(candidate)
-    panel = panel.replace(y=np.where(np.isfinite(rest.X).any(axis=2), panel.y, np.nan))
+    panel = panel.replace(y=np.where(np.isfinite(rest.X).any(axis=2), panel.y, np.nan), missing=[])
     rules = {"rule": by_label(as_rule(rule, regressors=True), panel.signals)}
-    before = compare(rest.replace(y=panel.y), rules, **settings)
+    before = compare(rest.replace(y=panel.y, missing=[]), rules, **settings)
     after = compare(panel, rules, **settings)
 
     x = panel.X[:, :, panel.signals.get_loc(candidate)]
@@ -120,7 +120,7 @@ def contribution(
         "composite with it": with_it,
         "gain": (with_it - without).round(12),
     }
-    rows = {label: _estimate(values, panel.horizon) for label, values in series.items()}
+    rows = {label: _estimate(values, panel.overlap) for label, values in series.items()}
     return pd.DataFrame.from_dict(rows, orient="index")
 
 

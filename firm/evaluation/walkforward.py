@@ -67,7 +67,7 @@ def compare(
     for leak in leaks:
         warnings.warn(leak, stacklevel=2)
 
-    fitted_to = panel.replace(y=ranked_target(panel)) if method == "rank" else panel
+    fitted_to = panel.replace(y=ranked_target(panel), missing=[]) if method == "rank" else panel
     history = History(fitted_to, window, refit_every)
     models = {label: rule for label, rule in labelled.items() if is_regressor(rule)}
     with one_blas_thread():

@@ -43,8 +43,12 @@ def require_returns(r: Array, labels: pd.Index) -> None:
     T = len(r)
     if T < FEWEST_DATES:
         return
+    mean, sd = r.mean(axis=0), r.std(axis=0)
+    like_cash = ~varies(r) | (sd < np.median(sd) / 4) & (
+        mean < np.median(sd)
+    )  # an interest rate is slow, and never loses
     # A running total's correlation with its last value nears 1 as it lengthens. Chance's nears 0.
-    follows = autocorrelation(r, 1)
+    follows = np.where(like_cash, 0.0, autocorrelation(r, 1))
     one_does = follows.max() > max(0.85, 4.5 / np.sqrt(T))
     if one_does or np.median(follows) > max(1 - 15 / T, 0.6):
         raise ValueError(
@@ -52,10 +56,9 @@ def require_returns(r: Array, labels: pd.Index) -> None:
             "its own last value; this needs each period's return, and not a running total, a "
             "price, a row number or returns that overlap for long"
         )
-    mean, sd = r.mean(axis=0), r.std(axis=0)
-    never_loses = (r.min(axis=0) > 0) & (mean > 0.5) & varies(r)
-    all_near_one = r.shape[1] > 1 and np.all(np.abs(mean - 1) < 4 * sd / np.sqrt(T))
-    if never_loses.any() or (all_near_one and np.median(sd) < 1.5):
+    never_loses = (r.min(axis=0) > 0) & (mean > 0.5) & ~like_cash
+    all_near_one = r.size > 1000 and abs(mean.mean() - 1) < 0.1 and np.median(sd) < 1.5
+    if never_loses.any() or all_near_one:
         k = int(never_loses.argmax())
         raise ValueError(
             f"trial {labels.tolist()[k]!r} averages {mean[k]:.2f} a period; this needs each "

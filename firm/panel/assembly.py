@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from firm._base.arrays import Array
-from firm._base.blocks import in_blocks
+from firm._base.arrays import Array, Positions
 from firm._base.labels import require_overlap
 from firm.crosssection.taming import winsorise
 from firm.panel.calendar import Calendar, as_given, clock_and_step, settle
@@ -19,7 +18,7 @@ from firm.panel.codes import Missing, blank_codes, require_no_codes
 from firm.panel.frames import unfold
 from firm.panel.pairing import dates_until_known, latest_rows, starting_rows
 from firm.panel.targets import forward_returns, require_target
-from firm.panel.timeline import UNITS, timeline
+from firm.panel.timeline import LONGEST_HOLIDAY, UNITS, in_days, timeline
 from firm.panel.wide import read_wide, stack_wide
 
 
@@ -54,6 +53,7 @@ class Assembled(NamedTuple):
     signals: pd.Index
     universe: Array | None
     tamed: Array | None  # (signals,) how many values were pulled in
+    pace: float  # the target's periods in one of the panel's dates
 
 
 def assemble(
@@ -66,27 +66,31 @@ def assemble(
 ) -> Assembled:
     """Put signals and target on the signals' calendar, where ``universe`` is already."""
     dates, rows = signals.calendar, target.calendar.rows
-    start = starting_rows(dates, target.calendar, options.kind, options.period)
+    start = starting_rows(dates, target.calendar, options.kind, options.lag, options.period)
     X = dates.gather(signals.values)
     raw = target.calendar.gather(target.values, compound=options.kind == "returns")
     if universe is not None:
         universe = members(universe)
         X[universe == 0] = np.nan
-    # A forward target is checked once the universe has had its say, when the panel is made.
-    built_from = target.values if options.kind != "forward" else np.empty(0)
-    require_no_codes(X, built_from, labels.tolist(), options.missing)
+    given = target.values
+    if universe is not None and options.kind == "forward":  # only members' targets are used
+        given = np.where((start[:, None] >= 0) & (universe > 0), raw[start], np.nan)
+    require_no_codes(X, given, labels.tolist(), options.missing, options.kind == "prices")
 
     regular = np.full((rows[-1] + 1, len(names)), np.nan)
     regular[rows] = raw
     y = forward_returns(regular, options.kind, options.horizon, options.lag, names)
     y = np.where(start[:, None] >= 0, y[rows[start]], np.nan)
+    if options.period in UNITS and not options.lag:
+        y[_signal_comes_later(signals, target, start)] = np.nan
     span = options.lag + options.horizon
     if target.calendar.staggered:  # the latest name's target ends after the earliest's next begins
         span += 1
-    wait = dates_until_known(dates, target.calendar, start, span, options.period)
+    wait = dates_until_known(dates, target.calendar, start, span)
 
-    tamed = in_blocks(winsorise, X).sum(axis=0) if options.tame else None
-    return Assembled(X, y, wait, dates.labels, names, labels, universe, tamed)
+    tamed = winsorise(X) if options.tame else None
+    pace = dates.step / target.calendar.step
+    return Assembled(X, y, wait, dates.labels, names, labels, universe, tamed, pace)
 
 
 def from_long(
@@ -99,7 +103,7 @@ def from_long(
     options: Options,
 ) -> Assembled:
     X, y, listed, stamps, names, labels = unfold(df, date, name, target, signals, universe)
-    X, y = blank_codes(X, options.missing), blank_codes(y, options.missing)
+    X, y = blank_codes(X, y, labels.tolist(), options.missing)
     has_signal = _holds_any(X)
     held = has_signal | ~np.isnan(y) & has_signal.any(axis=0)  # a name with no signal has no say
     calendar = settle(stamps, [held], names, options.period)
@@ -113,11 +117,12 @@ def from_wide(
 ) -> Assembled:
     target = read_wide(target, "the target")
     X, stamps, names = stack_wide(signals, target.columns)
-    X = blank_codes(X, options.missing)
+    labels = pd.Index(list(signals), name="signal", tupleize_cols=False)
+    y = target.reindex(columns=names).to_numpy()
+    X, y = blank_codes(X, y, labels.tolist(), options.missing)
     held = list(np.moveaxis(~np.isnan(X), 2, 0))
     dates = settle(stamps, held, names, options.period)
 
-    y = blank_codes(target.reindex(columns=names).to_numpy(), options.missing)
     priced = [~np.isnan(y) & np.any(held, axis=(0, 1))]  # a name with no signal has no say
     period = options.period
     _, step = clock_and_step(timeline(target.index), priced)
@@ -126,8 +131,7 @@ def from_wide(
     rows = settle(target.index, priced, names, period, keep_blank=options.kind == "forward")
 
     if universe is not None:
-        universe = as_known_on(dates, read_wide(universe, "the universe"), names, "the universe")
-    labels = pd.Index(list(signals), name="signal", tupleize_cols=False)
+        universe = _listed(dates, read_wide(universe, "the universe"), names, dates.gather(X))
     return assemble(Stamped(X, dates), Stamped(y, rows), universe, names, labels, options)
 
 
@@ -144,7 +148,7 @@ def on_the_dates(dates: pd.Index, frame: pd.DataFrame) -> Array:
     """Return a wide frame's row for each of a panel's dates, paired as a forward target is."""
     values = frame.to_numpy()
     own = settle(frame.index, [~np.isnan(values)], frame.columns, keep_blank=True)
-    rows = starting_rows(as_given(dates), own, "forward", None)
+    rows = starting_rows(as_given(dates), own, "forward")
     return np.where(rows[:, None] >= 0, own.gather(values)[rows], np.nan)
 
 
@@ -157,6 +161,32 @@ def members(universe: Array) -> Array:
     if not universe.any():
         raise ValueError("the universe holds no name on any date")
     return universe
+
+
+def _listed(dates: Calendar, frame: pd.DataFrame, names: pd.Index, X: Array) -> Array:
+    universe = as_known_on(dates, frame, names, "the universe")
+    if (frame == 0).any(axis=None):  # then a gap may mean "out", or "no change"
+        carried = as_known_on(dates, frame.ffill(), names, "the universe")
+        unclear = np.argwhere(np.isnan(universe) & (carried == 1) & _holds_any(X))
+        if unclear.size:
+            t, i = unclear[0].tolist()
+            raise ValueError(
+                f"the universe has a gap for the member {names[i]!r} on {dates.labels[t]}; use "
+                "ffill() if a gap means no change, or fillna(False) if it means out"
+            )
+    return universe
+
+
+def _signal_comes_later(signals: Stamped, target: Stamped, start: Positions) -> np.ndarray:
+    """Within one period, a name's last signal may still come well after its last price."""
+
+    def last_day(calendar: Calendar, held: np.ndarray) -> Array:
+        days = in_days(timeline(calendar.stamps))
+        return calendar.gather(np.where(held, days[:, None], np.nan))
+
+    signal = last_day(signals.calendar, _holds_any(signals.values))
+    price = last_day(target.calendar, ~np.isnan(target.values))[start]
+    return signal - price > LONGEST_HOLIDAY
 
 
 def _holds_any(X: Array) -> np.ndarray:

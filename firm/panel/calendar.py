@@ -32,7 +32,8 @@ PERIODS = [*UNITS, "B", AS_GIVEN]
 CLOSE = 0.75  # of a step
 SHARED = 0.5  # of their names; two close dates that share no more are not both real
 STAGGER = 0.025  # of a step; how much earlier than its period's end an average row may be
-HOLES = 0.1  # of the steps; with more, the calendar is irregular and has no holes to mind
+HOLES = 0.25  # of the steps; with more, the calendar is irregular and has no holes to mind
+LONGEST_CLOSURE = 10  # weekdays; a longer gap in daily data is a hole
 NAMES_SAMPLED = 200
 
 
@@ -40,6 +41,7 @@ NAMES_SAMPLED = 200
 class Calendar:
     """The periods that some stamps fall into."""
 
+    stamps: pd.Index  #: as they were given
     labels: pd.Index  #: each period's latest stamp
     period_of: Positions  #: (stamps,) the period of each, or -1 for a blank one that is dropped
     step: float  #: in weekdays
@@ -53,9 +55,11 @@ class Calendar:
     def rows(self) -> Positions:
         """Each period's place on a regular calendar, in which a missing month still takes a row."""
         steps = np.ones(len(self.labels) - 1)
-        if self.step >= UNITS["W"] and isinstance(self.times, pd.DatetimeIndex) and steps.size:
+        if self.step >= UNITS["D"] and isinstance(self.times, pd.DatetimeIndex) and steps.size:
             gaps = np.diff(in_weekdays(self.times))
             measured = np.round(gaps / np.median(gaps)).clip(min=1)
+            if self.step < UNITS["W"]:
+                measured[gaps <= LONGEST_CLOSURE] = 1
             if np.mean(measured > 1) <= HOLES:
                 steps = measured
         return np.append(0, steps.cumsum()).astype(np.intp)
@@ -88,7 +92,7 @@ def settle(
     _require_period(period, times)
     clock, step = clock_and_step(times, frames)
     if period == AS_GIVEN or np.isnan(step):
-        return Calendar(stamps, np.arange(len(stamps)), step, staggered=False)
+        return Calendar(stamps, stamps, np.arange(len(stamps)), step, staggered=False)
 
     starts = np.flatnonzero(np.append(True, ~_joins_the_last(times, step, period)))
     group = np.searchsorted(starts, np.arange(len(stamps)), side="right") - 1
@@ -112,7 +116,7 @@ def settle(
     on_time = np.diff(clock[latest], prepend=-np.inf) >= CLOSE * step
     kept |= on_time if keep_blank else on_time & ~inside
     period_of = np.where(kept, kept.cumsum() - 1, -1)[group]
-    return Calendar(stamps[latest[kept]], period_of, step, staggered)
+    return Calendar(stamps, stamps[latest[kept]], period_of, step, staggered)
 
 
 def as_given(dates: pd.Index) -> Calendar:
@@ -141,8 +145,8 @@ def _step(clock: Array, rows: list[list[Positions]]) -> float:
     for frame in rows:
         gaps = (np.diff(clock[own]) for own in frame)
         gaps = (np.sort(own[own > 0]) for own in gaps)
-        # The lower quartile, since a missing row only ever lengthens a gap.
-        usual = [own[len(own) // 4] for own in gaps if own.size]
+        # The lowest tenth, since a missing row only ever lengthens a gap.
+        usual = [own[len(own) // 10] for own in gaps if own.size]
         if usual:
             steps.append(float(np.median(usual)))
     return min(steps, default=np.nan)

@@ -67,10 +67,10 @@ def _columns(given: Any, names: pd.Index, label: str) -> list[tuple[str, pd.Seri
         own_label = label == "exposure" and table.name is not None
         return [(str(table.name) if own_label else label, table)]
     if is_foreign_frame(given):  # it has no index, so its first columns serve
-        named = [column for column in table.columns[:2] if table[column].isin(names).any()]
-        keys = table.columns[: table.columns.get_loc(named[0]) + 1 if named else 1]  # type: ignore[operator]
-        table = table.set_index(list(keys))
-    is_wide = table.columns.isin(names).mean() > 0.5 and not table.index.isin(names).all()
+        keys = [key for key, column in table.items() if column.isin(names).mean() > 0][:1]
+        keys += [key for key, column in table.items() if key == "date" or column.dtype.kind == "M"]
+        table = table.set_index(keys or table.columns[0])
+    is_wide = table.columns.isin(names).any() and not table.index.isin(names).any()
     if table.index.nlevels == 1 and is_wide:
         return [(label, pd.Series(table.stack()))]
     return [(str(key), column) for key, column in table.items()]
@@ -99,7 +99,7 @@ def _aligned(column: pd.Series, label: str, dates: pd.Index, names: pd.Index) ->
     if index.nlevels == 1:
         values = wide.reindex(columns=names).to_numpy()
     else:
-        values = as_known_on(as_given(dates), wide, names, f"the exposure {label!r}")
+        values = as_known_on(as_given(dates), wide.ffill(), names, f"the exposure {label!r}")
     return _dummies(values, label) if is_text else values[:, :, None]
 
 

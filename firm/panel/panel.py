@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import ceil
 from typing import Any, NoReturn
 
 import numpy as np
@@ -14,7 +15,7 @@ from firm._base.foreign import as_pandas
 from firm._base.labels import on_shared_axes, require_overlap, signals_and_target
 from firm.moments import Moments
 from firm.panel import assembly
-from firm.panel.codes import Missing, blank_codes, require_no_codes
+from firm.panel.codes import TARGET, Missing, blank_codes, require_no_codes
 from firm.panel.dates import read_dates
 from firm.panel.exposures import Exposures, align_exposures, neutralise, varies
 from firm.panel.summary import summarise
@@ -29,6 +30,8 @@ class _Done:
 
     tamed: dict[Hashable, int] | None = None  # values pulled in, by signal
     exposures: tuple[tuple[str, Array], ...] = ()
+    pace: float = 1.0  # how many of the periods that the caller's horizon counted make one date
+    feeds: dict[Hashable, Array] = field(default_factory=dict)  # signals before neutralising
     wiped_out: dict[Hashable, int] = field(default_factory=dict)  # dates, by signal
 
 
@@ -49,7 +52,6 @@ class Panel:
     _names: pd.Index
     _signals: pd.Index
     _universe: Array | None
-    _missing: Missing
     _done: _Done
 
     def __init__(
@@ -76,13 +78,12 @@ class Panel:
             _dates=read_dates(_labels(dates, "date", T)),
             _names=_labels(names, "name", N),
             _signals=_labels(signals, "signal", K),
-            _missing=missing if missing is None else tuple(np.ravel(missing)),
             _done=_Done(),
         )
         if not (self.dates.is_monotonic_increasing and self.dates.is_unique):
             raise ValueError("the dates must be in time order, oldest first")
 
-        X, y = blank_codes(X, missing), blank_codes(y, missing)
+        X, y = blank_codes(X, y, self.signals.tolist(), missing)
         if universe is not None:
             universe = self._members(universe)
             y = np.where(universe > 0, y, np.nan)
@@ -120,13 +121,12 @@ class Panel:
 
         ``universe`` is a column that is true where a name may be held. ``period`` settles dates
         that are refused as unclear: ``"Y"``, ``"Q"``, ``"M"``, ``"W"``, ``"D"``, ``"B"`` (weekdays)
-        or ``"as given"``. ``missing`` lists codes such as -999, or is ``[]`` if there are none.
+        or ``"as given"``. ``missing`` lists codes such as -999, or is ``[]`` if there are none;
+        it may also map signals, and ``"target"``, to their own.
         Wild values of a signal are pulled in on each date, unless ``tame`` is false.
         """
         options = assembly.Options(horizon, target_kind, lag, period, missing, tame)
-        return cls._of(
-            assembly.from_long(df, date, name, target, signals, universe, options), options
-        )
+        return cls._of(assembly.from_long(df, date, name, target, signals, universe, options))
 
     @classmethod
     def from_wide(
@@ -147,10 +147,10 @@ class Panel:
         They are lined up by label, on every date and name that some signal has. The options are
         those of ``from_frame``, but ``horizon`` and ``lag`` count the periods of ``target``, so
         daily prices can go with monthly signals. ``universe`` is a frame of booleans, each row of
-        which holds until the next. A frame with no index has its dates in its first column.
+        which holds until the next. A polars or Arrow frame has its dates in a column.
         """
         options = assembly.Options(horizon, target_kind, lag, period, missing, tame)
-        return cls._of(assembly.from_wide(signals, target, universe, options), options)
+        return cls._of(assembly.from_wide(signals, target, universe, options))
 
     @property
     def dates(self) -> pd.Index:
@@ -179,6 +179,12 @@ class Panel:
         return [label for label, _ in self._done.exposures]
 
     @cached_property
+    def overlap(self) -> int:
+        """How many targets in a row share returns: the horizon, if every date has a target."""
+        spacing = self._target_spacing
+        return self.horizon if spacing == 1 else ceil(0.85 * self.horizon / spacing)  # months vary
+
+    @cached_property
     def moments(self) -> Moments:
         """The per-date moments, from which every linear rule is fitted and judged."""
         return Moments.of(self.X, self.y)
@@ -189,7 +195,12 @@ class Panel:
         If ``y`` is a DataFrame, it is matched to the panel by its labels.
         """
         kept = {name: getattr(self, name) for name in ["X", "y", "horizon", "dates", "names"]}
-        kept |= {"signals": self.signals, "missing": self._missing} | changes
+        kept |= {"signals": self.signals} | changes
+        checked: dict[Hashable, list[float]] = {} if "y" in changes else {TARGET: []}
+        if "X" not in changes:
+            kept["signals"] = _labels(kept["signals"], "signal", len(self.signals))
+            checked |= {signal: [] for signal in kept["signals"]}
+        kept.setdefault("missing", checked)
         if isinstance(as_pandas(changes.get("y")), pd.DataFrame):
             dates, names = pd.Index(kept["dates"]), pd.Index(kept["names"])
             kept["y"] = _on_labels(changes["y"], dates, names, "y")
@@ -209,15 +220,15 @@ class Panel:
         if not keep.any():
             raise ValueError("that would leave the panel with no signals")
         X = read_only(self.X.compress(keep, axis=2))
-        return self.replace(X=X, signals=self.signals[keep])._after(self._done)
+        return self.replace(X=X, signals=self.signals[keep], missing=[])._after(self._done)
 
     def neutralised(self, exposures: Exposures) -> "Panel":
         """Return a panel whose signals are residualised on exposures, date by date.
 
-        An exposure is indexed by name, or by date and name, or is a frame of dates x names whose
-        rows hold until the next. Give several as columns, or in a mapping. Text or categories, such
-        as an industry, become a dummy for each value. A name that lacks one loses its signals. The
-        result is also neutral to whatever this panel already was.
+        An exposure is indexed by name, or by date and name, or is a frame of dates x names. A dated
+        value holds until that name's next. Give several as columns, or in a mapping. Text or
+        categories, such as an industry, become a dummy for each value. A name that lacks one loses
+        its signals. The result is also neutral to whatever this panel already was.
         """
         done = self._done
         every = (*done.exposures, *align_exposures(exposures, self.dates, self.names))
@@ -227,7 +238,9 @@ class Panel:
         wiped_out = {
             s: done.wiped_out.get(s, 0) + n for s, n in zip(self.signals, lost, strict=True)
         }
-        return self.replace(X=X)._after(replace(done, exposures=every, wiped_out=wiped_out))
+        feeds = {signal: self._feed(signal) for signal in self.signals}
+        done = replace(done, exposures=every, wiped_out=wiped_out, feeds=feeds)
+        return self.replace(X=X, missing=[])._after(done)
 
     def summary(self) -> pd.Series:
         """Count what the panel holds, and what is missing, left out or changed."""
@@ -256,7 +269,7 @@ class Panel:
         vars(self).update(state, X=read_only(state["X"]), y=read_only(state["y"]))
 
     @classmethod
-    def _of(cls, parts: assembly.Assembled, options: assembly.Options) -> "Panel":
+    def _of(cls, parts: assembly.Assembled) -> "Panel":
         panel = cls(
             read_only(parts.X),
             parts.y,
@@ -265,12 +278,25 @@ class Panel:
             names=parts.names,
             signals=parts.signals,
             universe=parts.universe,
-            # Named codes are gone by now, and a return that was built may equal one by chance.
-            missing=None if np.size(options.missing) else [],  # type: ignore[arg-type]
+            missing=[],  # they have been looked for
         )
-        if parts.tamed is None:
-            return panel
-        return panel._after(_Done(dict(zip(parts.signals, map(int, parts.tamed), strict=True))))
+        tamed = None
+        if parts.tamed is not None:
+            tamed = dict(zip(parts.signals, map(int, parts.tamed), strict=True))
+        return panel._after(_Done(tamed, pace=float(np.nan_to_num(parts.pace, nan=1.0))))
+
+    @property
+    def _target_spacing(self) -> float:
+        gaps = np.diff(np.flatnonzero(np.isfinite(self.y).any(axis=1)))
+        return float(np.median(gaps)) if gaps.size else 1.0
+
+    def _horizon_for(self, overlap: int) -> int:
+        """Return the ``horizon`` to make this panel with, if so many targets in a row overlap."""
+        return max(round(overlap * self._target_spacing * self._done.pace), 1)
+
+    def _feed(self, signal: Hashable) -> Array:
+        """Return a signal as it arrived, before any neutralising."""
+        return self._done.feeds.get(signal, self.X[:, :, self.signals.get_loc(signal)])
 
     def _after(self, done: _Done) -> "Panel":
         """Finish a new panel, before anyone has seen it."""

@@ -18,6 +18,8 @@ def timeline(labels: pd.Index) -> pd.Index:
     its time zone: the 31st in Berlin is the 31st in London.
     """
     labels = spelled_dates(labels)
+    if isinstance(labels, pd.DatetimeIndex) and labels.max().year > 2200:
+        raise ValueError(f"the date {labels.max()} looks like a code for none; drop its rows")
     if isinstance(labels, pd.PeriodIndex):
         whole_days = (labels.start_time == labels.start_time.normalize()).all()
         return labels.end_time.normalize() if whole_days else labels.start_time

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from firm._base.arrays import Array
+from firm._base.arrays import Array, require_no_date_column
 from firm._base.foreign import as_pandas, is_foreign_frame
 from firm._base.labels import require_overlap
 from firm.panel.frames import label_positions, numbers_in, refuse_huge
@@ -20,9 +20,11 @@ def read_wide(given: Any, what: str) -> pd.DataFrame:
     if not isinstance(frame, pd.DataFrame):
         raise ValueError(f"{what} must be a DataFrame of dates x names, not {type(frame).__name__}")
     if is_foreign_frame(given):  # it has no index
-        first = "date" if "date" in frame else frame.columns[0]
-        if frame[first].dtype.kind in "fb":
-            raise ValueError(f"{what} must have its dates in its first column")
+        others = [key for key, column in frame.items() if column.dtype.kind not in "fb"]
+        if not others:
+            raise ValueError(f"{what} must have a column of dates")
+        not_numbers = [key for key in others if frame[key].dtype.kind not in "iu"]
+        first: Any = "date" if "date" in frame else (not_numbers or others)[0]
         frame = frame.set_index(first)
     blank = frame.isna().all(axis=1) & pd.isna(frame.index.to_numpy())  # as spreadsheets leave
     frame = frame[~blank]
@@ -33,6 +35,8 @@ def read_wide(given: Any, what: str) -> pd.DataFrame:
     else:
         advice = f"{what} must have its dates as the index, and only numbers in its columns"
         values = np.column_stack([numbers_in(column, advice) for _, column in frame.items()])
+
+    require_no_date_column(values, frame.columns, what)
 
     i, names = label_positions(pd.Series(frame.columns, name="name"), is_date=False)
     if len(names) < len(i):

@@ -76,6 +76,7 @@ def test_one_date_is_standardised_down_its_names():
         (lambda: combine.blend(X[0, :1], W), "single name"),
         (lambda: firm.trading.positions(SIGNAL[["N0"]]), "single name"),
         (lambda: combine.zscore(SIGNAL.stack()), "rows have two levels"),
+        (lambda: combine.ic_series(SIGNAL.T, TARGET.T), "its columns are dates"),
         (lambda: combine.orth_symmetric(SIGNAL), "its rows are dates"),
         (lambda: combine.blend(TODAY, W.drop("c")), "only one has 'c'"),
         (lambda: combine.blend(TODAY.drop(columns="c"), W), "only one has 'c'"),

@@ -1,6 +1,7 @@
 """Rules are fitted to what judges them, and a dead feed does not become today's book."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from samples import planted
@@ -63,3 +64,29 @@ def test_a_feed_that_the_rule_does_not_use_may_be_dead():
     X[-1, :, 3] = np.nan
     result = firm.compare(firm.Panel(X, y), {"first": lambda _: [1, 0, 0, 0]})
     assert len(result.today("first")) == 30
+
+
+@pytest.mark.parametrize(
+    ("spoils", "says"),
+    [
+        ([(np.s_[-60:, :, 1], np.arange(30)), (np.s_[99:101, :, 1], np.arange(30))], "stopped"),
+        ([(np.s_[-1, :, 1], 0), (np.s_[100, :, 1], 0)], "the same for every name"),
+        ([(np.s_[-20:, 5:, 1], np.nan)], "covers 5 names"),
+    ],
+)
+def test_an_earlier_outage_or_neutralising_hides_no_dead_feed(spoils, says):
+    X, y = planted(dates=300)
+    for where, value in spoils:
+        X[where] = value
+    panel = firm.Panel(X, y)
+    for each in (panel, panel.neutralised(pd.DataFrame(planted(1, dates=300)[1]).stack())):
+        with pytest.raises(ValueError, match=says):
+            firm.compare(each, []).today("equal")
+
+
+def test_a_monthly_signal_is_not_late_on_any_day_of_a_daily_panel():
+    days = pd.bdate_range("2015", "2015-12-31")
+    X, y = planted(dates=len(days))
+    X[~days.isin(pd.date_range("2015", "2016", freq="BME")), :, 0] = np.nan
+    for stop in range(len(days) - 25, len(days) + 1):
+        assert len(firm.compare(firm.Panel(X[:stop], y[:stop]), []).today("equal")) == 30

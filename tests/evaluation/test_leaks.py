@@ -1,6 +1,9 @@
 """Panels that already hold the future."""
 
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
 from samples import overlapping
 
@@ -46,3 +49,16 @@ def test_prices_are_refused_and_a_persistent_target_can_be_allowed():
         firm.compare(panel_of(prices), [])
     result = firm.compare(panel_of(prices), [], check_overlap=False)
     assert len(firm.contribution(result.panel, 0, **result.settings)) == 6
+
+
+@pytest.mark.parametrize(("signals_by", "target_by", "months"), [("B", "BME", 6), ("BME", "B", 3)])
+def test_the_horizon_is_given_in_the_targets_own_periods(signals_by, target_by, months):
+    rng, days = np.random.default_rng(0), pd.bdate_range("2010", "2019-12-31")
+    level = pd.DataFrame(rng.normal(size=(len(days), 60)).cumsum(axis=0), days)
+    signals = {k: pd.DataFrame(rng.normal(size=level.shape), days).asfreq(signals_by) for k in "ab"}
+    target = (level.shift(-21 * months) - level).asfreq(target_by)
+    with pytest.raises(ValueError, match="horizon=") as refusal:
+        firm.compare(Panel.from_wide(signals, target), [])
+    horizon = int(re.search(r"horizon=(\d+)", str(refusal.value))[1])
+    assert horizon == pytest.approx(months * (21 if target_by == "B" else 1), rel=0.05)
+    assert "nothing beat" in firm.compare(Panel.from_wide(signals, target, horizon), ["ic"]).verdict

@@ -195,6 +195,12 @@ def test_real_returns_in_any_unit_are_accepted():
         assert overfit.gate(unit * returns, 12, blocks=4).independent_dates > 500
 
 
+def test_an_interest_rate_and_good_returns_in_per_cent_are_returns():
+    rate = 0.3 + 0.01 * noise(1, trials=1).cumsum(axis=0)
+    assert len(overfit.sharpe_ratio(np.hstack([4 * noise(trials=3), rate]), 12)) == 4
+    assert len(overfit.sharpe_ratio(0.8 + 1.2 * noise(dates=60, trials=3), 12)) == 3
+
+
 def test_overlap_does_not_make_noise_clear_of_luck():
     def clear(span, seed):
         rng = np.random.default_rng(seed)

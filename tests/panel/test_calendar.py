@@ -132,7 +132,7 @@ def test_calendar_month_ends_meet_the_last_trading_day(holidays):
 
 def test_signals_dated_after_their_monthly_prices_are_refused():
     monthly = PRICES.loc[BUSINESS_ENDS - pd.offsets.BDay(1)]
-    with pytest.raises(ValueError, match=r"look-ahead.*period='M'"):
+    with pytest.raises(ValueError, match=r"look-ahead.*lag=1"):
         traded(MONTHLY_SIGNALS, monthly)
 
 
@@ -160,8 +160,56 @@ def test_midnight_in_two_zones_is_one_day():
     signals = {"s": DAILY_SIGNALS["s"].tz_localize("UTC")}
     berlin = PRICES.tz_localize("Europe/Berlin")
     assert_same(traded(signals, berlin), traded(DAILY_SIGNALS, PRICES))
-    with pytest.raises(ValueError, match="not clear which came first"):
+    with pytest.raises(ValueError, match=r"Sunday to Thursday.*tz_convert"):
         traded(signals, berlin.tz_convert("UTC"))
+
+
+@pytest.mark.parametrize("period", [None, "D"])
+def test_converted_midnights_are_never_paired_by_their_day(period):
+    naive = PRICES.tz_localize("Asia/Tokyo").tz_convert("UTC").tz_localize(None)
+    for signals, prices in [(DAILY_SIGNALS, naive), ({"s": naive}, PRICES)]:
+        with pytest.raises(ValueError, match="tz_convert"):
+            traded(signals, prices, period=period)
+
+
+def test_a_plain_date_is_the_close():
+    assert_same(traded(DAILY_SIGNALS, PRICES.shift(16, freq="h")), traded(DAILY_SIGNALS, PRICES))
+    with pytest.raises(ValueError, match=r"not clear which came first.*lag=1"):
+        traded(DAILY_SIGNALS, PRICES.shift(570, freq="min"))  # the open
+    morning, rose = PRICES.shift(10, freq="h"), PRICES.diff() > 0
+    held = np.isfinite(traded({"s": morning}, morning, universe=rose).X[:, :, 0])
+    assert (held[1:] == rose[:-1]).all(axis=None)
+
+
+@pytest.mark.parametrize("kind", ["forward", "prices"])
+def test_no_period_pairs_a_signal_with_an_earlier_price(kind):
+    first = PRICES.groupby(DAYS.to_period("M")).head(1)
+    forward = first.pct_change().shift(-1)
+    target = forward if kind == "forward" else first
+    panel = Panel.from_wide(MONTHLY_SIGNALS, target, target_kind=kind, period="M")
+    assert_allclose(panel.y, forward[1:121])
+    assert panel.horizon == 2
+    df = pd.concat([MONTHLY_SIGNALS["s0"].stack().rename("s"), target.stack().rename("p")], axis=1)
+    df = df.rename_axis(["date", "ticker"])
+    assert np.isnan(Panel.from_frame(df, target="p", target_kind=kind, period="M").y[:120]).all()
+
+
+def test_a_long_closure_delays_a_monthly_signal_and_a_hole_in_daily_prices_is_no_day():
+    closed = PRICES.drop(pd.bdate_range("2011-01-31", "2011-02-04"))
+    assert np.isfinite(traded(MONTHLY_SIGNALS, closed, 21).y).all()
+    holed = PRICES[:300].drop(DAYS[100:122])
+    assert np.flatnonzero(np.isnan(traded({"s": holed}, holed).y[:, 0])).tolist() == [99, 277]
+
+
+def test_a_sparse_daily_panel_is_accepted():
+    df = long_frame(dates=DAYS[:300]).sample(frac=0.25, random_state=0)
+    assert len(Panel.from_frame(df).dates) == 300
+
+
+def test_a_wide_frame_that_still_has_its_date_column_is_refused():
+    frame = PRICES.set_axis(DATED["integers"](DAYS)).rename_axis("date").reset_index()
+    with pytest.raises(ValueError, match="column of dates or row numbers, 'date'"):
+        traded({"s": frame}, frame)
 
 
 def test_a_signal_after_the_close_is_traded_at_the_next():

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from markets import BUSINESS_ENDS, MONTH_ENDS, as_wide, assert_same, long_frame
 from numpy.testing import assert_allclose, assert_array_equal
@@ -69,6 +70,9 @@ BEFORE_IT_EXISTS = np.where((np.arange(T)[:, None] < 40) & (np.arange(N) == 3), 
         (TRUE, sprinkled(Y, -99.99).astype("float32"), "returns", "the target", -99.99),
         (TRUE, sprinkled(Y, -66), "returns", "the target", -66),
         (TRUE, BEFORE_IT_EXISTS, "returns", "the target", -0.9999),
+        (TRUE, sprinkled(Y, -9), "forward", "the target", -9),
+        (TRUE, sprinkled(Y, 99.99), "returns", "the target", 99.99),
+        (np.where(OTHER > 0.5, 99, TRUE), Y, "forward", "the signal 'x'", 99),
         (sprinkled(TRUE, -999), Y, "forward", "the signal 'x'", -999),
         (sprinkled(TRUE, 999999), Y, "forward", "the signal 'x'", 999999),
         (sprinkled(100 * TRUE / OTHER, -999), Y, "forward", "the signal 'x'", -999),
@@ -90,6 +94,18 @@ def test_arrays_are_checked_for_codes_too_and_the_check_can_be_waived():
     assert Panel(X, Y, missing=[]).replace(horizon=2).X.min() == -999
     assert np.nanmin(Panel(X, Y, missing=-999).X) > -9
     assert panel_of(X[:, :, 0], missing=[]).tamed == np.sum(X == -999)
+
+
+def test_each_column_may_have_its_own_codes():
+    signals = {
+        "a": wide(sprinkled(TRUE, -999)),
+        "days": wide((500 * OTHER**2).round().clip(0, 999)),
+    }
+    with pytest.raises(ValueError, match=r"missing=\[-999, 999\].*missing=\{'days': \[\]\}"):
+        Panel.from_wide(signals, wide(Y), missing=[-999])
+    panel = Panel.from_wide(signals, wide(Y), missing={"a": -999, "days": []}, tame=False)
+    assert (np.nanmin(panel.X) > -9, np.nanmax(panel.X)) == (True, 999)
+    assert len(firm.contribution(panel, "a", method="rank")) == 6
 
 
 HONEST = {
@@ -115,6 +131,35 @@ def test_honest_signals_are_accepted_and_keep_their_information(kind):
     if "heavy" not in kind and kind not in ("Cauchy", "lognormal"):
         assert tamed.tamed <= 0.0002 * T * N
     assert firm.compare(tamed, []).warnings == []
+
+
+def fading(half_life):
+    news = np.where(np.random.default_rng(4).random((T, N)) < 1 / 63, TRUE, 0.0)
+    start = np.tile(news[::-1, ::-1], (2, 1))  # so that every name has had some
+    return pd.DataFrame(np.vstack([start, news])).ewm(halflife=half_life).mean().to_numpy()[-T:]
+
+
+FLAG = 1.0 * (TRUE > 1.645)
+EVENTS = {
+    "a flag with a tie-break": FLAG + 1e-3 * OTHER,
+    "a flag less its sector's mean": FLAG - FLAG.reshape(T, 8, -1).mean(axis=2).repeat(50, axis=1),
+    "news that fades fast": fading(2),
+    "news that fades slowly": fading(5),
+}
+
+
+@pytest.mark.parametrize("kind", EVENTS)
+def test_a_quiet_signal_keeps_its_events_and_still_loses_a_bad_tick(kind):
+    assert mean_ic(panel_of(EVENTS[kind], EVENTS[kind], missing=[])) > 0.9
+    spoilt = EVENTS[kind].copy()
+    spoilt[-1, 0] = 1e9
+    assert panel_of(spoilt).X.max() <= np.abs(EVENTS[kind]).max() * 1.2
+
+
+def test_several_bad_ticks_on_one_date_are_no_flag():
+    spoilt = TRUE.copy()
+    spoilt[-1, :20] = 50 + OTHER[-1, :20]
+    assert panel_of(spoilt).X.max() < 5
 
 
 def test_a_wild_ratio_regains_most_of_its_ic():
@@ -163,6 +208,7 @@ def test_membership_holds_until_the_next_list_and_a_leaver_keeps_its_last_target
     ("universe", "says"),
     [
         (wide(np.abs(TRUE)), "True or False, not 0.12"),
+        ((wide(TRUE) > 0).mask(OTHER > 2), "gap for the member"),
         (wide(TRUE) > 9, "no name on any date"),
         (wide(TRUE).add_prefix("x") > 0, "shares no name"),
         (wide(np.full((T, N), "yes")), "holds text"),
@@ -212,3 +258,19 @@ def test_a_signal_neutralised_on_itself_is_gone_and_the_summary_says_so(size, st
     assert combine.ic_series(neutral.X[:, :, 0], TRUE).min() > 0.95
     lost = neutral.summary().filter(like="neutralising").to_dict()
     assert lost == {"dates on which neutralising left nothing of size": T}
+
+
+def test_each_names_exposure_holds_until_its_own_next_row():
+    changes = pd.concat({MONTH_ENDS[0]: SECTOR, MONTH_ENDS[30]: pd.Series({"N000": "b"})})
+    moved = SECTOR.mask(SECTOR.index == "N000", "b")
+    panel = panel_of(TRUE)
+    expected = [panel.neutralised(SECTOR).X[:30], panel.neutralised(moved).X[30:]]
+    assert_allclose(panel.neutralised(changes).X, np.vstack(expected), atol=1e-12)
+
+
+def test_exposures_from_a_larger_file_or_from_polars():
+    panel = Panel.from_wide({"x": wide(TRUE).iloc[:, :40]}, wide(Y))
+    long = BETA.rename_axis(index="date", columns="ticker").stack().rename("b").reset_index()
+    expected = combine.residualise_on(panel.X[:, :, 0], BETA.to_numpy()[:, :40, None])
+    for exposures in (BETA, pl.from_pandas(long[["ticker", "date", "b"]])):
+        assert_allclose(panel.neutralised(exposures).X[:, :, 0], expected)
