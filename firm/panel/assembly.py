@@ -89,7 +89,7 @@ def assemble(
     wait = dates_until_known(dates, target.calendar, start, span)
 
     tamed = winsorise(X) if options.tame else None
-    pace = dates.step / target.calendar.step
+    pace = dates.mean_step / target.calendar.mean_step
     return Assembled(X, y, wait, dates.labels, names, labels, universe, tamed, pace)
 
 

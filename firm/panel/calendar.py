@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from firm._base.arrays import Array, Positions
+from firm._base.arrays import Array, Positions, ratio
 from firm.panel.timeline import (
     LONGEST_HOLIDAY,
     UNITS,
@@ -63,6 +63,11 @@ class Calendar:
             if np.mean(measured > 1) <= HOLES:
                 steps = measured
         return np.append(0, steps.cumsum()).astype(np.intp)
+
+    @property
+    def mean_step(self) -> float:
+        """The weekdays from one period to the next, on average."""
+        return float(ratio(np.ptp(in_weekdays(self.times)), self.rows[-1], otherwise=1.0))
 
     def gather(self, values: Array, compound: bool = False) -> Array:
         """Return a row for each period: a name's latest value in it, or its compounded returns."""
@@ -157,7 +162,8 @@ def _joins_the_last(times: pd.Index, step: float, period: str | None) -> NDArray
     if not isinstance(times, pd.DatetimeIndex):
         return joins
     unit = unit_of(step)
-    if unit:
+    # A week can straddle two months, and must not join them.
+    if unit and UNITS[unit] > UNITS.get(str(period), 0):
         near = np.diff(in_days(times)) <= LONGEST_HOLIDAY
         joins |= near & (np.diff(bucket(times, unit)) == 0)
     if period:

@@ -48,7 +48,7 @@ def starting_rows(
     mine, its = bucket(own, unit), bucket(theirs, unit)
     # A price on the 1st can follow a signal on the 31st. A label for February cannot.
     soon = (wait <= LONGEST_HOLIDAY) & ((its[later] == mine) | (kind != "forward"))
-    just_before = (its[earlier] == mine) & (s - t[earlier] <= LONGEST_HOLIDAY)
+    just_before = (its[earlier] == mine) & (s - t[earlier] <= min(LONGEST_HOLIDAY, target.step - 2))
     choices = [next_is_free & soon, last_is_free & just_before, next_is_free & (period == unit)]
     start = np.select(choices, [later, earlier, later], default=-1)
 
@@ -57,8 +57,8 @@ def starting_rows(
         k = int(too_soon.argmax())
         raise ValueError(
             f"the signals of {signals.labels[k]} come after the target's row of "
-            f"{target.labels[start[k]]}, so trading there would be look-ahead. Pass lag=1 to trade "
-            "at the next price or, if the signals were known by then, give them the target's dates"
+            f"{target.labels[start[k]]}, so trading there would be look-ahead. If they were known "
+            "by then, give them the target's dates. If not, build the target from prices with lag=1"
         )
     return _checked(start, signals, target, own, theirs)
 

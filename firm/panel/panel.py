@@ -283,7 +283,7 @@ class Panel:
         tamed = None
         if parts.tamed is not None:
             tamed = dict(zip(parts.signals, map(int, parts.tamed), strict=True))
-        return panel._after(_Done(tamed, pace=float(np.nan_to_num(parts.pace, nan=1.0))))
+        return panel._after(_Done(tamed, pace=parts.pace))
 
     @property
     def _target_spacing(self) -> float:

@@ -201,6 +201,15 @@ def test_a_long_closure_delays_a_monthly_signal_and_a_hole_in_daily_prices_is_no
     assert np.flatnonzero(np.isnan(traded({"s": holed}, holed).y[:, 0])).tolist() == [99, 277]
 
 
+def test_weekly_rows_fall_into_their_own_months_and_fridays_wait_for_monday():
+    weekly = {"w": PRICES.resample("W-FRI").last()["2010":"2019"], "m": MONTHLY_SIGNALS["s0"]}
+    assert len(traded(weekly, PRICES, 21, period="M").dates) == 120
+    mondays = PRICES.resample("W-MON").last().pct_change().shift(-1)
+    with pytest.raises(ValueError, match="period='W'"):
+        Panel.from_wide({"w": weekly["w"]}, mondays)
+    assert_allclose(Panel.from_wide({"w": weekly["w"]}, mondays, period="W").y, mondays[:522])
+
+
 def test_a_sparse_daily_panel_is_accepted():
     df = long_frame(dates=DAYS[:300]).sample(frac=0.25, random_state=0)
     assert len(Panel.from_frame(df).dates) == 300
