@@ -32,6 +32,8 @@ weights that is never below -0.002.
 
 The rule's grid of hypotheses was settled on other seeds of these same five worlds, so this table
 flatters it a little. [Real data](../notebooks/part3_2_real_data.ipynb) played no part in it.
+Outside these worlds it can reach the floor: with ICs that fade in a month and weights held for a
+year, it gains -0.0020 (standard error 0.0001, over 2,048 draws).
 """
 
 

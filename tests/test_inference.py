@@ -80,3 +80,14 @@ def test_waves_are_halved_while_the_slowest_stand_out(large, dof):
 
 def test_a_series_that_never_moves():
     assert [mean_with_error([x] * 16).p_value for x in (0.0, 1.0)] == [1, 0]
+
+
+@pytest.mark.parametrize("horizon", [3, 6, 12])
+def test_overlap_alone_is_seldom_taken_for_drift(horizon):
+    series = overlapping(np.random.default_rng(0), horizon, 240, 2000).T
+    dofs = np.array([mean_with_error(x, horizon).dof for x in series])
+    assert 0.002 < np.mean(dofs < dofs.max()) < 0.025  # the F test is at the 1% level
+
+
+def test_even_a_straight_line_keeps_a_quarter_of_its_waves():
+    assert mean_with_error(np.arange(1100)).dof == 42 // 4

@@ -17,7 +17,7 @@ WILD = 5 * 1.4826  # median deviations: 5 sds of a normal
 FEW = 30  # names; with this many the sd is so rough that the fence is doubled
 DUST = 1e-12  # what floating-point arithmetic leaves where a signal should be 0
 CROWDED = 3  # the median deviation over the lower quartile, which is 2.1 for a normal
-APART, TOGETHER, OFTEN = 2, 1.5, 0.02  # a flag's distance from the rest, its spread, and its share
+APART, TOGETHER, OFTEN = 2, 1.5, 0.004  # a flag's distance from the rest, its spread, its share
 
 
 def winsorise(X: Array) -> Array:
@@ -25,15 +25,17 @@ def winsorise(X: Array) -> Array:
 
     ``d`` is the date's largest deviation that is not wild. No later date has a say in it.
     """
-    median, d, d_with_flag, flagged = in_blocks(_measure, X)
-    dates_so_far = np.arange(1, len(X) + 1)[:, None]
+    median, d, share, size = in_blocks(_measure, X)
     # The two extra dates keep one odd day at the start from passing for a habit.
-    is_flag = flagged.cumsum(axis=0) / (dates_so_far + 2) >= OFTEN
-    d = np.where(is_flag, d_with_flag, d)
+    usual_share = share.cumsum(axis=0) / (np.arange(len(X))[:, None] + 3)
+    log_size = np.log(size, where=share > 0, out=np.zeros_like(size))
+    usual_size = np.exp(ratio(log_size.cumsum(axis=0), np.cumsum(share > 0, axis=0)))
+    d = np.where(usual_share >= OFTEN, np.maximum(d, TOGETHER * usual_size), d)
     return in_blocks(_pull_in, X, median, d).sum(axis=0)
 
 
 def _measure(X: Array) -> tuple[Array, Array, Array, Array]:
+    """Return each median, its ``d``, and the share and size of any cluster of wild values."""
     x = X.transpose(0, 2, 1).copy()  # NumPy sorts fastest along contiguous rows with no NaN
     gaps = ~np.isfinite(x)
     np.copyto(x, np.inf, where=gaps)
@@ -51,10 +53,9 @@ def _measure(X: Array) -> tuple[Array, Array, Array, Array]:
     tame = np.minimum(_count(deviation, fence), n)
     d = _at(deviation, tame - 1)
 
-    nearest, typical, furthest = (_at(deviation, k) for k in (tame, (tame + n - 1) // 2, n - 1))
-    is_cluster = (tame < n) & (nearest > APART * d) & (furthest < TOGETHER * nearest)
-    with_flag = np.minimum(_count(deviation, TOGETHER * typical), n)
-    return median, d, np.maximum(_at(deviation, with_flag - 1), d), ratio(n - tame, n * is_cluster)
+    nearest, furthest = _at(deviation, tame), _at(deviation, n - 1)
+    is_cluster = (n - tame > 1) & (nearest > APART * d) & (furthest < TOGETHER * nearest)
+    return median, d, np.where(is_cluster, ratio(n - tame, n), 0.0), furthest
 
 
 def _pull_in(X: Array, median: Array, d: Array) -> Array:

@@ -12,7 +12,7 @@ from firm.panel import Panel
 RECENT = 12  # dates on which a signal arrived, which set its usual coverage
 THIN = 0.5  # of its usual coverage
 SLACK = 1.15  # months differ in length
-RARE = 0.02  # of the dates
+RARE = 0.03  # of the dates
 LOOKED_AT = 260  # dates; enough to learn a signal's habits
 
 
@@ -53,13 +53,17 @@ def _fault(x: Array, covered: Array) -> str:
     if not arrived.size:
         return ""
     recent = arrived[-RECENT:]
+    usual = np.median(counts[recent])
+    wait, usual_wait = len(x) - 1 - recent[-1], np.median(np.diff(recent, prepend=recent[0] - 1))
+    if not counts[-1] and usual_wait > 1:  # a quarterly signal is not late for three months
+        late = wait >= np.floor(SLACK * usual_wait)
+        return f"covers 0 names where it had {usual:.0f}" if late else ""
+
+    dates = np.append(arrived, -1) if usual_wait > 1 else np.arange(arrived[0], len(x))
     usual_share = np.median(counts[arrived] / np.maximum(covered[arrived], 1))
-    usual = max(np.median(counts[recent]), usual_share * covered[-1])
-    # A quarterly signal in a monthly panel is not late until three months have passed.
-    usual_wait = np.median(np.diff(recent)) if recent.size > 1 else np.inf
-    overdue = len(x) - 1 - recent[-1] >= np.floor(SLACK * usual_wait)
-    if counts[-1] < THIN * usual and overdue:
-        return f"covers {counts[-1]} names where it had {usual:.0f}"
+    expected = usual_share * np.maximum(covered[dates], np.roll(covered, 1)[dates])
+    if _is_unusual(counts[dates] < THIN * expected, least=1):
+        return f"covers {counts[-1]} names where it had {expected[-1] or usual:.0f}"
     if not counts[-1]:
         return ""
 
@@ -70,10 +74,10 @@ def _fault(x: Array, covered: Array) -> str:
     return "has stopped changing" if _is_unusual(frozen) else ""
 
 
-def _is_unusual(holds: Any) -> bool:
-    """Does this hold now, though it hardly ever did, or for far longer than it ever did?"""
+def _is_unusual(holds: Any, least: int = RECENT) -> bool:
+    """Does this hold now, though it hardly ever did, or for twice as long as it ever did?"""
     lapses = np.flatnonzero(~holds)
-    if not holds[-1] or len(lapses) < 2 or lapses[-1] < RECENT - 1:
+    if not holds[-1] or not lapses.size or lapses[-1] - lapses[0] + 1 < least:
         return False
-    run, longest = len(holds) - 1 - lapses[-1], np.diff(lapses).max() - 1
-    return bool(holds[: lapses[-1]].mean() < RARE or run > 2 * longest + RECENT)
+    run, longest = len(holds) - 1 - lapses[-1], np.diff(lapses).max(initial=1) - 1
+    return bool(holds[lapses[0] : lapses[-1] + 1].mean() < RARE or run > 2 * longest + 2)

@@ -44,9 +44,9 @@ def require_returns(r: Array, labels: pd.Index) -> None:
     if T < FEWEST_DATES:
         return
     mean, sd = r.mean(axis=0), r.std(axis=0)
-    like_cash = ~varies(r) | (sd < np.median(sd) / 4) & (
-        mean < np.median(sd)
-    )  # an interest rate is slow, and never loses
+    # An interest rate is slow and never loses, but it is small beside the other returns.
+    small = (sd < np.median(sd) / 4) & (mean < np.median(sd))
+    like_cash = small | ~varies(r)
     # A running total's correlation with its last value nears 1 as it lengthens. Chance's nears 0.
     follows = np.where(like_cash, 0.0, autocorrelation(r, 1))
     one_does = follows.max() > max(0.85, 4.5 / np.sqrt(T))
@@ -62,7 +62,7 @@ def require_returns(r: Array, labels: pd.Index) -> None:
         k = int(never_loses.argmax())
         raise ValueError(
             f"trial {labels.tolist()[k]!r} averages {mean[k]:.2f} a period; this needs each "
-            "period's return, and not a price or 1 + the return"
+            "period's return, and not a price or 1 + the return. Divide per cent by 100"
         )
 
 

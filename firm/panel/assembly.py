@@ -13,7 +13,7 @@ import pandas as pd
 from firm._base.arrays import Array, Positions
 from firm._base.labels import require_overlap
 from firm.crosssection.taming import winsorise
-from firm.panel.calendar import Calendar, as_given, clock_and_step, settle
+from firm.panel.calendar import AS_GIVEN, Calendar, as_given, clock_and_step, settle
 from firm.panel.codes import Missing, blank_codes, require_no_codes
 from firm.panel.frames import unfold
 from firm.panel.pairing import dates_until_known, latest_rows, starting_rows
@@ -66,6 +66,7 @@ def assemble(
 ) -> Assembled:
     """Put signals and target on the signals' calendar, where ``universe`` is already."""
     dates, rows = signals.calendar, target.calendar.rows
+    _require_clear_horizon(target, options)
     start = starting_rows(dates, target.calendar, options.kind, options.lag, options.period)
     X = dates.gather(signals.values)
     raw = target.calendar.gather(target.values, compound=options.kind == "returns")
@@ -144,12 +145,13 @@ def as_known_on(dates: Calendar, frame: pd.DataFrame, names: pd.Index, what: str
     return np.where(rows[:, None] >= 0, own.gather(values)[rows], np.nan)
 
 
-def on_the_dates(dates: pd.Index, frame: pd.DataFrame) -> Array:
-    """Return a wide frame's row for each of a panel's dates, paired as a forward target is."""
+def on_the_dates(dates: pd.Index, frame: pd.DataFrame) -> tuple[Array, pd.Index]:
+    """Pair a wide frame with dates, as a forward target is. Also return the rows passed over."""
     values = frame.to_numpy()
     own = settle(frame.index, [~np.isnan(values)], frame.columns, keep_blank=True)
     rows = starting_rows(as_given(dates), own, "forward")
-    return np.where(rows[:, None] >= 0, own.gather(values)[rows], np.nan)
+    passed_over = np.setdiff1d(np.arange(rows[rows >= 0].min(), rows.max()), rows)
+    return np.where(rows[:, None] >= 0, own.gather(values)[rows], np.nan), own.labels[passed_over]
 
 
 def members(universe: Array) -> Array:
@@ -161,6 +163,16 @@ def members(universe: Array) -> Array:
     if not universe.any():
         raise ValueError("the universe holds no name on any date")
     return universe
+
+
+def _require_clear_horizon(target: Stamped, options: Options) -> None:
+    stamps, periods = len(target.calendar.stamps), len(target.calendar.labels)
+    mostly_blank = periods < stamps / 2 and np.isnan(target.values).all(axis=1).mean() > 0.5
+    if mostly_blank and options.period is None and options.lag + options.horizon > 1:
+        raise ValueError(
+            f"only {periods:,} of {stamps:,} dates hold values, so it is not clear what horizon "
+            f"counts; drop the blank rows, or pass period={AS_GIVEN!r} if it counts them too"
+        )
 
 
 def _listed(dates: Calendar, frame: pd.DataFrame, names: pd.Index, X: Array) -> Array:

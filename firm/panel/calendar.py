@@ -8,7 +8,6 @@ would shorten the horizon, and let one market's returns into the other's past.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NoReturn
 
 import numpy as np
 import pandas as pd
@@ -24,6 +23,7 @@ from firm.panel.timeline import (
     timeline,
     unit_of,
 )
+from firm.panel.unclear import Unclear
 
 Held = NDArray[np.bool_]  # (stamps, names): where there is a value
 
@@ -60,8 +60,10 @@ class Calendar:
             measured = np.round(gaps / np.median(gaps)).clip(min=1)
             if self.step < UNITS["W"]:
                 measured[gaps <= LONGEST_CLOSURE] = 1
+            # Several long steps in a row are a slower calendar, and not holes.
+            alone = np.convolve(measured > 1, np.ones(5))[2:-2] < 3
             if np.mean(measured > 1) <= HOLES:
-                steps = measured
+                steps = np.where(alone, measured, 1)
         return np.append(0, steps.cumsum()).astype(np.intp)
 
     @property
@@ -108,13 +110,16 @@ def settle(
 
     kept = np.asarray(members.any(axis=1))
     if strict and period is None:
-        problem = _Problem(stamps, held, names, step)
+        unclear = Unclear(stamps, held, names, step)
         if repeated is not None:
-            problem.twice(*repeated)
+            unclear.twice(*repeated)
         if staggered:
             g = int(np.argmax(clock[latest] - clock[starts]))
-            problem.apart(starts[g], latest[g])
-        problem.require_no_strays(latest[kept], members[kept], clock)
+            unclear.apart(starts[g], latest[g])
+        dates = latest[kept]
+        strays = _strays(clock[dates], members[kept], step)
+        if strays.size:
+            unclear.apart(dates[strays[0]], dates[strays[0] + 1])
 
     # A blank date is no date, unless it waits for data at either end.
     inside = np.logical_or.accumulate(kept) & np.logical_or.accumulate(kept[::-1])[::-1]
@@ -189,6 +194,14 @@ def _members(
     return members, repeated, total / max(members.sum(), 1)
 
 
+def _strays(clock: Array, members: Held, step: float) -> Positions:
+    """Return the dates that come too soon before another, which has other names."""
+    close = np.flatnonzero(np.diff(clock) < CLOSE * step)
+    before, after = members[close], members[close + 1]
+    most = np.maximum(before.sum(axis=1), after.sum(axis=1))
+    return close[(before & after).sum(axis=1) <= SHARED * most]
+
+
 def _require_period(period: str | None, times: pd.Index) -> None:
     if period is not None and period not in PERIODS:
         raise ValueError(f"period must be one of {PERIODS}, not {period!r}")
@@ -197,58 +210,3 @@ def _require_period(period: str | None, times: pd.Index) -> None:
             f"period={period!r} needs real dates, and {times[0]} is only a number; convert the "
             "dates with pd.to_datetime"
         )
-
-
-@dataclass(frozen=True, eq=False)
-class _Problem:
-    """Words for a calendar that cannot be settled."""
-
-    stamps: pd.Index
-    held: Held
-    names: pd.Index
-    step: float
-
-    def require_no_strays(self, stamp: Positions, members: Held, clock: Array) -> None:
-        close = np.flatnonzero(np.diff(clock[stamp]) < CLOSE * self.step)
-        before, after = members[close], members[close + 1]
-        most = np.maximum(before.sum(axis=1), after.sum(axis=1))
-        odd = close[(before & after).sum(axis=1) <= SHARED * most]
-        if odd.size:
-            self.apart(stamp[odd[0]], stamp[odd[0] + 1])
-
-    def twice(self, first: int, second: int, column: int) -> NoReturn:
-        name = self.names.tolist()[column % len(self.names)]
-        self._refuse(
-            f"{name!r} has rows on both {self._when(first)} and {self._when(second)}, which is "
-            "far closer than the names' usual step",
-            first,
-            second,
-        )
-
-    def apart(self, first: int, second: int) -> NoReturn:
-        self._refuse(
-            f"the dates {self._when(first)} ({self._who(first)}) and {self._when(second)} "
-            f"({self._who(second)}) are less than a usual step apart, and hold different names or "
-            "signals",
-            first,
-            second,
-        )
-
-    def _refuse(self, fault: str, *stamps: int) -> NoReturn:
-        times, unit = timeline(self.stamps), unit_of(self.step)
-        join = "Give rows of one period the same date"
-        if isinstance(times, pd.DatetimeIndex) and unit:
-            if unit == "D" and (times[list(stamps)].dayofweek >= 5).any():
-                unit = "B"
-            join = f"Pass period={unit!r} to put each row in its period"
-        raise ValueError(
-            f"{fault}, so it is not clear what one period is. {join}, or drop the odd rows. If "
-            f"every date is a period of its own, and horizon counts them, pass period={AS_GIVEN!r}"
-        )
-
-    def _when(self, stamp: int) -> str:
-        return str(self.stamps[stamp]).removesuffix(" 00:00:00")
-
-    def _who(self, stamp: int) -> str:
-        there = self.names[self.held[stamp].reshape(-1, len(self.names)).any(axis=0)].tolist()
-        return f"only {str(there)[1:-1]}" if 0 < len(there) <= 3 else f"{len(there)} names"

@@ -2,7 +2,7 @@
 
 One of the usual codes is taken for a code if it is far more common than any other number of about
 its size. So a rank of 999 among a thousand is safe, and so is a wild signal. Any other number is
-taken for one if it recurs, far beyond values that otherwise hardly ever repeat.
+taken for one if several names have it, far beyond values that otherwise hardly ever repeat.
 """
 
 from collections.abc import Hashable, Mapping, Sequence
@@ -53,6 +53,9 @@ def require_no_codes(
         code = _usual_code(ordered)
         if code is None and not (prices and k == 0):  # a price that never moves is only stale
             code = _lone_extreme(ordered)
+            whole = X[:, :, k - 1] if k else y
+            if code is not None and np.sum((whole == code).any(axis=0)) < COMMONER:
+                code = None  # one name's own outlier, carried forward
         if code is not None:
             what = f"the signal {label!r}" if k else "the target"
             listed = ", ".join(f"{value:.10g}" for value in [*(named or []), code])

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from firm._base.arrays import Positions
-from firm.panel.calendar import Calendar
+from firm.panel.calendar import CLOSE, Calendar
 from firm.panel.clocks import CLOSES, on_one_clock, require_clear_order
 from firm.panel.timeline import (
     LONGEST_HOLIDAY,
@@ -49,8 +49,13 @@ def starting_rows(
     # A price on the 1st can follow a signal on the 31st. A label for February cannot.
     soon = (wait <= LONGEST_HOLIDAY) & ((its[later] == mine) | (kind != "forward"))
     just_before = (its[earlier] == mine) & (s - t[earlier] <= min(LONGEST_HOLIDAY, target.step - 2))
+    if target.step < CLOSE * signals.step:  # weekly prices, for monthly signals
+        soon = (wait <= signals.step / 2) & (kind != "forward") | soon
+    if not CLOSE < target.step / signals.step < 1 / CLOSE:  # then no holiday explains a lead
+        just_before &= in_weekdays(theirs)[earlier] == in_weekdays(own)
     choices = [next_is_free & soon, last_is_free & just_before, next_is_free & (period == unit)]
     start = np.select(choices, [later, earlier, later], default=-1)
+    start[1:][start[1:] <= np.maximum.accumulate(start)[:-1]] = -1
 
     too_soon = (start >= 0) & (in_weekdays(theirs)[start] < in_weekdays(own))
     if not lag and too_soon.sum() > max(OFTEN * np.sum(start >= 0), 1):

@@ -1,7 +1,7 @@
 """Signals and their target, with labels and a horizon."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from math import ceil
 from typing import Any, NoReturn
@@ -10,29 +10,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from firm._base.arrays import ONE_SIGNAL, Array, floats, read_only, require_kind, whole_number
+from firm._base.arrays import Array, read_only, require_kind, whole_number
 from firm._base.foreign import as_pandas
-from firm._base.labels import on_shared_axes, require_overlap, signals_and_target
+from firm._base.labels import on_shared_axes, signals_and_target
 from firm.moments import Moments
 from firm.panel import assembly
+from firm.panel.arguments import Labels, axis_labels, on_labels, own_copy, read_universe
 from firm.panel.codes import TARGET, Missing, blank_codes, require_no_codes
 from firm.panel.dates import read_dates
 from firm.panel.exposures import Exposures, align_exposures, neutralise, varies
-from firm.panel.summary import summarise
-from firm.panel.wide import read_wide
-
-Labels = Iterable[Hashable] | None
-
-
-@dataclass(frozen=True)
-class _Done:
-    """What has been done to a panel's signals."""
-
-    tamed: dict[Hashable, int] | None = None  # values pulled in, by signal
-    exposures: tuple[tuple[str, Array], ...] = ()
-    pace: float = 1.0  # how many of the periods that the caller's horizon counted make one date
-    feeds: dict[Hashable, Array] = field(default_factory=dict)  # signals before neutralising
-    wiped_out: dict[Hashable, int] = field(default_factory=dict)  # dates, by signal
+from firm.panel.summary import Preparation, summarise
 
 
 class Panel:
@@ -52,7 +39,7 @@ class Panel:
     _names: pd.Index
     _signals: pd.Index
     _universe: Array | None
-    _done: _Done
+    _done: Preparation
 
     def __init__(
         self,
@@ -75,22 +62,22 @@ class Panel:
         T, N, K = X.shape
         vars(self).update(
             horizon=whole_number(horizon, "horizon", least=1),
-            _dates=read_dates(_labels(dates, "date", T)),
-            _names=_labels(names, "name", N),
-            _signals=_labels(signals, "signal", K),
-            _done=_Done(),
+            _dates=read_dates(axis_labels(dates, "date", T)),
+            _names=axis_labels(names, "name", N),
+            _signals=axis_labels(signals, "signal", K),
+            _done=Preparation(),
         )
         if not (self.dates.is_monotonic_increasing and self.dates.is_unique):
             raise ValueError("the dates must be in time order, oldest first")
 
         X, y = blank_codes(X, y, self.signals.tolist(), missing)
         if universe is not None:
-            universe = self._members(universe)
+            universe = read_universe(universe, self.dates, self.names)
             y = np.where(universe > 0, y, np.nan)
             if not np.isnan(X[universe == 0]).all():
                 X = np.where(universe[:, :, None] > 0, X, np.nan)
         require_no_codes(X, y, self.signals.tolist(), missing)
-        vars(self).update(X=_own_copy(X), y=_own_copy(y), _universe=universe)
+        vars(self).update(X=own_copy(X), y=own_copy(y), _universe=universe)
 
     @classmethod
     def from_frame(
@@ -198,12 +185,12 @@ class Panel:
         kept |= {"signals": self.signals} | changes
         checked: dict[Hashable, list[float]] = {} if "y" in changes else {TARGET: []}
         if "X" not in changes:
-            kept["signals"] = _labels(kept["signals"], "signal", len(self.signals))
+            kept["signals"] = axis_labels(kept["signals"], "signal", len(self.signals))
             checked |= {signal: [] for signal in kept["signals"]}
         kept.setdefault("missing", checked)
         if isinstance(as_pandas(changes.get("y")), pd.DataFrame):
             dates, names = pd.Index(kept["dates"]), pd.Index(kept["names"])
-            kept["y"] = _on_labels(changes["y"], dates, names, "y")
+            kept["y"] = on_labels(changes["y"], dates, names, "y")
         if np.shape(kept["y"]) == self.y.shape:
             kept.setdefault("universe", self._universe)
         panel = Panel(**kept)
@@ -244,16 +231,7 @@ class Panel:
 
     def summary(self) -> pd.Series:
         """Count what the panel holds, and what is missing, left out or changed."""
-        counts = summarise(self.X, self.y, self.moments)
-        if self._universe is not None:
-            counts["name-dates outside the universe"] = np.sum(self._universe == 0)
-        if self.tamed is not None:
-            counts["wild signal values, pulled in"] = self.tamed
-        for signal in self.signals:
-            if self._done.wiped_out.get(signal):
-                label = f"dates on which neutralising left nothing of {signal}"
-                counts[label] = self._done.wiped_out[signal]
-        return pd.Series(counts, name="count").astype(int)
+        return summarise(self, self._universe, self._done)
 
     def __repr__(self) -> str:
         T, N, K = self.X.shape
@@ -283,7 +261,7 @@ class Panel:
         tamed = None
         if parts.tamed is not None:
             tamed = dict(zip(parts.signals, map(int, parts.tamed), strict=True))
-        return panel._after(_Done(tamed, pace=parts.pace))
+        return panel._after(Preparation(tamed, pace=parts.pace))
 
     @property
     def _target_spacing(self) -> float:
@@ -298,55 +276,13 @@ class Panel:
         """Return a signal as it arrived, before any neutralising."""
         return self._done.feeds.get(signal, self.X[:, :, self.signals.get_loc(signal)])
 
-    def _after(self, done: _Done) -> "Panel":
+    def _after(self, done: Preparation) -> "Panel":
         """Finish a new panel, before anyone has seen it."""
         vars(self).update(_done=done)
         return self
-
-    def _members(self, universe: Any) -> Array:
-        if isinstance(as_pandas(universe), pd.DataFrame):
-            universe = _on_labels(universe, self.dates, self.names, "the universe")
-        members = assembly.members(floats(universe, "the universe", ONE_SIGNAL))
-        if members.shape != (len(self.dates), len(self.names)):
-            raise ValueError(f"the universe has shape {members.shape}, which is not that of y")
-        return members
 
 
 def require_panel(panel: object) -> None:
     """Refuse anything but a panel."""
     how = "make one with Panel(X, y) or Panel.from_frame(df, ...), or pass a comparison's .panel"
     require_kind(panel, "panel", Panel, how)
-
-
-def _on_labels(frame: Any, dates: pd.Index, names: pd.Index, what: str) -> pd.DataFrame:
-    """Return a frame of dates x names on a panel's own labels."""
-    if (
-        isinstance(frame, pd.DataFrame)
-        and frame.index.equals(dates)
-        and frame.columns.equals(names)
-    ):
-        return frame
-    frame = read_wide(frame, what)
-    require_overlap(frame.columns, names, f"{what} shares no name with the panel")
-    return pd.DataFrame(assembly.on_the_dates(dates, frame.reindex(columns=names)), dates, names)
-
-
-def _own_copy(array: Array) -> Array:
-    owner = array if array.base is None else array.base
-    if isinstance(owner, np.ndarray) and not owner.flags.writeable:
-        return array
-    return read_only(array.copy())
-
-
-def _labels(given: Labels, kind: str, length: int) -> pd.Index:
-    if given is None:
-        return pd.RangeIndex(length, name=kind)
-    if isinstance(given, pd.Index):
-        labels = given.copy(deep=True)
-    else:
-        labels = pd.Index(list(given), name=kind, tupleize_cols=False)
-    if len(labels) != length:
-        raise ValueError(f"there are {len(labels)} {kind} labels for {length} {kind}s")
-    if labels.has_duplicates:
-        raise ValueError(f"the {kind} {labels[labels.duplicated()][0]!r} is repeated")
-    return labels

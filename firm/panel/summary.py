@@ -1,19 +1,36 @@
-"""Count what a panel holds, and what is missing or left out."""
+"""What has been done to a panel, and a count of what it holds."""
 
-from typing import Any
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from firm._base.arrays import Array
-from firm.moments import Moments
+
+if TYPE_CHECKING:
+    from firm.panel.panel import Panel
 
 
-def summarise(X: Array, y: Array, moments: Moments) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Preparation:
+    """What has been done to a panel's signals."""
+
+    tamed: dict[Hashable, int] | None = None  # values pulled in, by signal
+    exposures: tuple[tuple[str, Array], ...] = ()
+    pace: float = 1.0  # how many of the periods that the caller's horizon counted make one date
+    feeds: dict[Hashable, Array] = field(default_factory=dict)  # signals before neutralising
+    wiped_out: dict[Hashable, int] = field(default_factory=dict)  # dates, by signal
+
+
+def summarise(panel: "Panel", universe: Array | None, done: Preparation) -> pd.Series:
+    X, y, moments = panel.X, panel.y, panel.moments
     T, N, K = X.shape
     seen, has_target = np.isfinite(X), np.isfinite(y)
     has_signal, used = seen.any(axis=2), moments.n > 0
     awaited = ~has_target.any(axis=1)
-    return {
+    counts = {
         "dates": T,
         "names": N,
         "signals": K,
@@ -26,3 +43,11 @@ def summarise(X: Array, y: Array, moments: Moments) -> dict[str, Any]:
         "infinite values, counted as missing": np.isinf(X).sum() + np.isinf(y).sum(),
         "signal-dates with no IC: absent or constant": np.isnan(moments.ic[used]).sum(),
     }
+    if universe is not None:
+        counts["name-dates outside the universe"] = np.sum(universe == 0)
+    if panel.tamed is not None:
+        counts["wild signal values, pulled in"] = panel.tamed
+    for signal in panel.signals:
+        if done.wiped_out.get(signal):
+            counts[f"dates on which neutralising left nothing of {signal}"] = done.wiped_out[signal]
+    return pd.Series(counts, name="count").astype(int)

@@ -7,7 +7,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from firm._base.arrays import ONE_SIGNAL, Array, floats, require_kind
-from firm._base.labels import is_frame, lined_up
+from firm._base.labels import is_frame, lined_up, matched
+from firm.panel.assembly import on_the_dates
+from firm.panel.dates import read_dates
 from firm.panel.wide import read_wide
 from firm.trading.books import orders, read_books
 from firm.trading.costs import Costs
@@ -46,18 +48,16 @@ def backtest(
 
 
 def _on_the_dates_of(books: Any, returns: Any) -> pd.DataFrame:
-    if not (books.index.isin(returns.index).all() and books.columns.isin(returns.columns).all()):
-        returns = read_wide(returns, "returns")  # as a panel would have read its labels
-    dates = returns.index
-    matched = lined_up(returns, books, "returns")
-    inside = (dates > books.index.min()) & (dates < books.index.max())
-    skipped = dates[inside].difference(books.index)
-    if len(skipped):
+    if books.index.equals(returns.index) and books.columns.isin(returns.columns).all():
+        return lined_up(returns, books, "returns")
+    returns = matched(read_wide(returns, "returns"), books.columns, "returns", axis=1)
+    values, passed_over = on_the_dates(read_dates(books.index), returns)  # as a panel would
+    if len(passed_over):
         raise ValueError(
-            f"returns has the date {skipped[0]}, which lies between two of the book's, so it would "
-            "be lost; give what is earned from each of the book's dates to the next"
+            f"returns has the date {passed_over[0]}, which lies between two of the book's, so it "
+            "would be lost; give what is earned from each of the book's dates to the next"
         )
-    return matched
+    return pd.DataFrame(values, books.index, books.columns)
 
 
 def _require_returns(held: Array, r: Array, dates: pd.Index, names: pd.Index) -> None:

@@ -84,6 +84,14 @@ def test_an_earlier_outage_or_neutralising_hides_no_dead_feed(spoils, says):
             firm.compare(each, []).today("equal")
 
 
+def test_seasonal_coverage_is_not_a_dead_feed():
+    X, y = planted(dates=48, names=100)
+    reports_in = np.repeat([0, 1, 2], [55, 35, 10])
+    X[np.arange(48)[:, None] % 3 != reports_in, 0] = np.nan
+    for stop in range(36, 49):
+        assert len(firm.compare(firm.Panel(X[:stop], y[:stop]), []).today("equal")) == 100
+
+
 def test_a_monthly_signal_is_not_late_on_any_day_of_a_daily_panel():
     days = pd.bdate_range("2015", "2015-12-31")
     X, y = planted(dates=len(days))

@@ -184,6 +184,34 @@ def test_what_is_not_a_series_of_returns_is_refused(judge, kind):
         judge(NOT_RETURNS[kind], 12)
 
 
+@pytest.mark.parametrize(
+    ("odd_one", "says"),
+    [
+        (noise(2, dates=600, trials=1).cumsum(axis=0), "trial 20 correlates at 0.9"),
+        (1 + noise(2, dates=600, trials=1) / 1000, "trial 20 averages 1.00"),
+    ],
+)
+def test_one_wrong_column_among_returns_is_named(odd_one, says):
+    with pytest.raises(ValueError, match=says):
+        overfit.pbo(np.hstack([noise(dates=600), odd_one]) / [*[100] * 20, 1])
+
+
+def test_only_dates_are_put_in_order():
+    returns = pd.DataFrame(noise(), index=np.random.default_rng(0).permutation(120))
+    assert overfit.pbo(returns, 4).ranks.tolist() == overfit.pbo(noise(), 4).ranks.tolist()
+
+
+def test_the_winners_own_streaks_count_though_the_rest_have_none():
+    returns = noise(dates=3000)
+    returns[:, 4] = 1 + overlapping(np.random.default_rng(1), 3, 3000)
+    assert overfit.gate(returns, 12, blocks=2).independent_dates == pytest.approx(1000, rel=0.2)
+
+
+def test_independent_returns_nearly_always_keep_all_their_dates():
+    kept = [overfit.gate(noise(seed, trials=3), 12, 2).independent_dates for seed in range(200)]
+    assert np.mean(np.equal(kept, 120)) > 0.97
+
+
 def test_ics_of_frames_with_their_date_column_are_refused():
     with pytest.raises(ValueError, match="column of dates or row numbers, 'when'"):
         combine.ic_series(WITH_DATES, WITH_DATES)

@@ -210,6 +210,31 @@ def test_weekly_rows_fall_into_their_own_months_and_fridays_wait_for_monday():
     assert_allclose(Panel.from_wide({"w": weekly["w"]}, mondays, period="W").y, mondays[:522])
 
 
+@pytest.mark.parametrize(("signals_by", "prices_by"), [("W", "BMS"), ("QE", "W-THU"), ("ME", "W")])
+def test_calendars_of_two_speeds_never_trade_at_an_earlier_or_a_shared_price(signals_by, prices_by):
+    def sampled(frame, by):
+        return frame.reindex(pd.date_range("2011", "2019", freq=by), method="ffill")
+
+    prices = sampled(PRICES, prices_by)
+    panel = traded({"s": sampled(PRICES.diff(), signals_by)}, prices)
+    dated = np.isfinite(panel.y[:, 0])
+    rows = np.abs(prices.pct_change().iloc[1:, 0].to_numpy() - panel.y[dated, :1]).argmin(axis=1)
+    assert (prices.index[rows] >= last_weekday(pd.Series(panel.dates[dated]))).all()
+    assert len(set(rows)) == len(rows) > 25
+
+
+def test_a_history_that_speeds_up_keeps_its_slow_targets():
+    prices = pd.concat([PRICES[:"2011"].asfreq("BME"), PRICES["2012":"2015"].asfreq("W-FRI")])
+    assert np.isfinite(traded({"s": prices}, prices).y[:-1]).all()
+
+
+def test_a_horizon_among_blank_rows_is_unclear():
+    df = DF.set_index(["date", "ticker"]).unstack().asfreq("D").stack()
+    with pytest.raises(ValueError, match="not clear what horizon counts"):
+        Panel.from_frame(df, horizon=30)
+    assert Panel.from_frame(df, horizon=30, period="as given").overlap == 1
+
+
 def test_a_sparse_daily_panel_is_accepted():
     df = long_frame(dates=DAYS[:300]).sample(frac=0.25, random_state=0)
     assert len(Panel.from_frame(df).dates) == 300

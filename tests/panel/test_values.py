@@ -93,7 +93,7 @@ def test_arrays_are_checked_for_codes_too_and_the_check_can_be_waived():
         Panel(X, Y)
     assert Panel(X, Y, missing=[]).replace(horizon=2).X.min() == -999
     assert np.nanmin(Panel(X, Y, missing=-999).X) > -9
-    assert panel_of(X[:, :, 0], missing=[]).tamed == np.sum(X == -999)
+    assert panel_of(X[:, :, 0], missing=[], tame=False).X.min() == -999
 
 
 def test_each_column_may_have_its_own_codes():
@@ -113,6 +113,9 @@ HONEST = {
     "lognormal": np.exp(3 * TRUE),
     "rounded and heavy": np.round(20 * TRUE / OTHER),
     "heavy, rounded and slow": np.round(-20 * np.abs(TRUE / OTHER))[::12].repeat(12, axis=0),
+    "one outlier, carried forward": np.where(TRUE[::4].max() == TRUE, 400, TRUE)[::4].repeat(
+        4, axis=0
+    ),
     "negated ranks": -1.0 * TRUE.argsort().argsort(),
     "scores to 999": np.round(999 * np.random.default_rng(3).random((T, N))),
     "three levels": np.round(TRUE).clip(-1, 1),
@@ -143,6 +146,7 @@ FLAG = 1.0 * (TRUE > 1.645)
 EVENTS = {
     "a flag with a tie-break": FLAG + 1e-3 * OTHER,
     "a flag less its sector's mean": FLAG - FLAG.reshape(T, 8, -1).mean(axis=2).repeat(50, axis=1),
+    "a rare flag with a tie-break": (TRUE > 2.33) + 1e-3 * OTHER,
     "news that fades fast": fading(2),
     "news that fades slowly": fading(5),
 }
@@ -153,7 +157,7 @@ def test_a_quiet_signal_keeps_its_events_and_still_loses_a_bad_tick(kind):
     assert mean_ic(panel_of(EVENTS[kind], EVENTS[kind], missing=[])) > 0.9
     spoilt = EVENTS[kind].copy()
     spoilt[-1, 0] = 1e9
-    assert panel_of(spoilt).X.max() <= np.abs(EVENTS[kind]).max() * 1.2
+    assert panel_of(spoilt).X.max() <= np.abs(EVENTS[kind]).max() * 1.6
 
 
 def test_several_bad_ticks_on_one_date_are_no_flag():

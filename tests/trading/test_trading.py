@@ -57,10 +57,18 @@ SCORES = pd.DataFrame(
         lambda r: r[list("cba")],
         lambda r: r[::-1],
         lambda r: r.assign(other=1.0),
+        lambda r: r.set_axis(pd.date_range("2020", periods=3, freq="BME")),
         lambda r: pd.concat([r.shift(-3, freq="ME"), r]),
         lambda r: r.set_axis(r.index.strftime("%d/%m/%Y")).add_suffix(" "),
     ],
-    ids=["names reversed", "dates reversed", "another name", "earlier dates", "read from a file"],
+    ids=[
+        "names reversed",
+        "dates reversed",
+        "another name",
+        "business month ends",
+        "earlier dates",
+        "read from a file",
+    ],
 )
 def test_returns_are_matched_to_the_book_by_label(spoil):
     book = trading.positions(SCORES)

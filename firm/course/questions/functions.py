@@ -14,7 +14,7 @@ import numpy as np
 from firm.course.questions.model import Part
 from firm.course.questions.text import plain
 from firm.course.questions.versions import Version, run
-from firm.course.questions.watching import Forbidden, OutOfTime, watched
+from firm.course.questions.watching import OutOfTime, calls_to, time_limit
 
 TRIALS = 12
 PATIENCE = 5  # seconds for one call
@@ -67,16 +67,16 @@ def fault_in_function(f: Any, version: Version, part: Part) -> str | None:
 def _call(f: Callable[..., Any], args: Sequence[Any], forbid: Sequence[str]) -> Any:
     own = copy.deepcopy(args)
     try:
-        with watched(f, PATIENCE, forbid):
+        with time_limit(PATIENCE), calls_to(forbid) as borrowed:
             result = _silently(f, own)
     except NotImplementedError:
         raise Unwritten from None
-    except Forbidden as name:
-        raise Fault(f"It calls firm's own {name}. Write this one yourself.") from None
     except OutOfTime as error:
         raise Fault(f"It was still running after {PATIENCE} seconds{_where(error, f)}.") from None
     except (Exception, SystemExit) as error:
         raise Fault(f"It raised {type(error).__name__}{_where(error, f)}: {error}"[:400]) from None
+    if borrowed:
+        raise Fault(f"It calls firm's own {borrowed[0]}. Write this one yourself.")
     if result is None or result is ...:
         raise Unwritten("The function returns nothing yet. Use return, and not print.")
     for before, after in zip(args, own, strict=True):

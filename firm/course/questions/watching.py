@@ -1,49 +1,81 @@
-"""Watch a learner's function as it runs. Python's trace hook needs no thread and no signal."""
+"""Watch a learner's function as it runs: stop it in time, and see what it borrows from firm."""
 
+import _thread
 import sys
+import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from types import FrameType
 from typing import Any
 
+from firm._base.threads import threads_can_start
 
-# Neither is an Exception, so that a learner's own "except Exception" cannot swallow it.
+
 class OutOfTime(BaseException):
-    """The function ran for too long."""
+    """The function ran for too long. A learner's own "except Exception" cannot swallow this."""
 
 
-class Forbidden(BaseException):
-    """The function called the one in firm that it was meant to replace."""
+def time_limit(seconds: float) -> AbstractContextManager[None]:
+    """Raise ``OutOfTime`` in code that runs for too long."""
+    if threading.current_thread() is threading.main_thread() and threads_can_start():
+        return _interrupted_after(seconds)
+    return _traced_for(seconds)
 
 
 @contextmanager
-def watched(f: Callable[..., Any], seconds: float, forbid: Sequence[str]) -> Iterator[None]:
-    """Stop ``f`` when its time is up, or when it calls a function of firm that is forbidden."""
-    deadline = time.monotonic() + seconds
-    own = getattr(f, "__globals__", None)
+def _interrupted_after(seconds: float) -> Iterator[None]:
+    timer = threading.Timer(seconds, _thread.interrupt_main)
+    timer.start()
+    try:
+        yield
+    except KeyboardInterrupt as stop:
+        if not timer.finished.wait(0.1):  # it was the learner who pressed stop
+            raise
+        raise OutOfTime().with_traceback(stop.__traceback__) from None
+    finally:
+        timer.cancel()
 
-    def on_line(frame: FrameType, event: str, _: Any) -> Any:
+
+@contextmanager
+def _traced_for(seconds: float) -> Iterator[None]:
+    """With no thread to keep time, look at the clock on every step. That slows plain loops down."""
+    deadline = time.monotonic() + seconds
+
+    def look(frame: FrameType, event: str, _: Any) -> Any:
+        if frame.f_globals.get("__name__", "").startswith(("numpy", "firm.", "contextlib")):
+            return None
+        frame.f_trace_opcodes = True  # a loop on one line never starts a new line
         if time.monotonic() > deadline:
             raise OutOfTime
-        return on_line
-
-    def on_call(frame: FrameType, event: str, _: Any) -> Any:
-        name = frame.f_code.co_name
-        if name in forbid and _in_library(frame) and not _in_library(frame.f_back):
-            raise Forbidden(name)
-        on_line(frame, event, None)
-        is_the_learners = own is None or frame.f_globals is own
-        return on_line if is_the_learners else None  # a library's own lines run at full speed
+        return look
 
     before = sys.gettrace()
-    sys.settrace(on_call)
+    sys.settrace(look)
     try:
         yield
     finally:
         sys.settrace(before)
 
 
-def _in_library(frame: FrameType | None) -> bool:
+@contextmanager
+def calls_to(names: Sequence[str]) -> Iterator[list[str]]:
+    """Lend a list that collects each direct call to one of these functions of firm."""
+    called: list[str] = []
+
+    def watch(frame: FrameType, event: str, _: Any) -> None:
+        name = frame.f_code.co_name
+        if event == "call" and name in names and _in_firm(frame) and not _in_firm(frame.f_back):
+            called.append(name)
+
+    before = sys.getprofile()
+    sys.setprofile(watch if names else before)
+    try:
+        yield called
+    finally:
+        sys.setprofile(before)
+
+
+def _in_firm(frame: FrameType | None) -> bool:
     module = frame.f_globals.get("__name__", "") if frame else ""
     return module.startswith("firm.") and not module.startswith("firm.course.")

@@ -99,7 +99,11 @@ def test_an_unknown_part(label, says):
         firm.check(label, 1)
 
 
-def test_an_endless_function_is_stopped(monkeypatch, no_threads):
+@pytest.mark.parametrize("threads", [True, False])
+def test_an_endless_function_is_stopped(threads, monkeypatch, request):
+    if not threads:
+        request.getfixturevalue("no_threads")
+
     def endless(a, b, c):
         while True:
             with suppress(Exception):
@@ -107,6 +111,17 @@ def test_an_endless_function_is_stopped(monkeypatch, no_threads):
 
     monkeypatch.setattr(functions, "PATIENCE", 0.2)
     assert "still running after 0.2 seconds in endless" in firm.check("14.5b", endless).message
+    exec("def on_one_line(a, b, c):\n    while True: pass", names := {})
+    assert "still running" in firm.check("14.5b", names["on_one_line"]).message
+
+
+def test_borrowing_from_firm_is_seen_through_a_try():
+    def equal(K):
+        with suppress(BaseException):
+            return firm.combine.equal(K)
+        return np.full(K, 1 / K)
+
+    assert "yourself" in firm.check("build.2a", equal).message
 
 
 def test_hints_get_stronger_and_then_point_to_the_solution(capsys):
