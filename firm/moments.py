@@ -60,7 +60,7 @@ class Moments:
                 f"{K:,} signals on {T:,} dates need {T * K**2:,} covariances, past the limit of "
                 f"{MOST_VALUES:,}; use fewer dates, or average like signals first"
             )
-        return cls(*map(read_only, in_blocks(_sum_up, X, y, width=K**2)))
+        return cls(*map(read_only, in_blocks(_sum_up, X, y, width=K**2 // 4)))
 
     def __getitem__(self, dates: slice) -> "Moments":
         return Moments(self.n[dates], self.gram[dates], self.cross[dates], self.ic[dates])

@@ -48,8 +48,7 @@ def walk_rules(rules: dict[str, Rule], history: History, dates: range) -> dict[s
         held = slice(row, row + history.hold)
         for label, rule in rules.items():
             try:
-                weights[label][held] = past.ask(rule)
-                penalties[label][held] = _penalty(rule, past)
+                penalties[label][held], weights[label][held] = _fit(rule, past)
             except CannotFit as error:
                 failures.setdefault(label, str(error))
             except Exception as error:
@@ -62,7 +61,10 @@ def walk_rules(rules: dict[str, Rule], history: History, dates: range) -> dict[s
     }
 
 
-def _penalty(rule: Rule, past: Past) -> float:
+def _fit(rule: Rule, past: Past) -> tuple[float, Array]:
+    """Return a rule's penalty, if it has one, and its weights."""
     if not isinstance(rule, Penalised):
-        return np.nan
-    return rule.grid[0] if len(rule.grid) == 1 else rule.choose(past)[0]  # its fits are kept
+        return np.nan, past.ask(rule)
+    penalty, w = rule.choose(past)
+    has_its_own_call = type(rule).__call__ is not Penalised.__call__
+    return penalty, past.ask(rule) if has_its_own_call else w

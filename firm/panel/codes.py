@@ -23,7 +23,7 @@ CODES = np.unique(
 )
 SAME = 2e-7  # a code may have been through a 32-bit float
 COMMONER = FURTHER = 3
-ROWS_SAMPLED = 8192
+ROWS_SAMPLED = 4096
 
 
 def blank_codes(
@@ -45,7 +45,8 @@ def require_no_codes(
     rows = X.reshape(-1, X.shape[-1])
     if len(rows) > ROWS_SAMPLED:  # a code rare enough to be missed is only one more wild value
         rows = rows[np.random.default_rng(0).choice(len(rows), ROWS_SAMPLED, replace=False)]
-    for k, (label, values) in enumerate([(TARGET, y.ravel()), *zip(signals, rows.T, strict=True)]):
+    columns = zip(signals, np.ascontiguousarray(rows.T), strict=True)
+    for k, (label, values) in enumerate([(TARGET, y.ravel()), *columns]):
         named = _codes_of(label, missing)
         if named == []:
             continue
