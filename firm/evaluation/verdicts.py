@@ -30,7 +30,7 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
         (["gain"], "{:+.4f}".format),
         (["p_value", "p_adjusted"], lambda p: "<0.001" if p < 0.001 else f"{p:.3f}"),
     ]:
-        shown[columns] = table[columns].map(layout, na_action="ignore").fillna("")
+        shown[columns] = table[columns].map(layout, na_action="ignore").astype(object).fillna("")
     shown.loc["equal", ["gain", "gain_se"]] = ""
     return shown.drop(columns="note").rename_axis(None)
 

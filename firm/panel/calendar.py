@@ -143,7 +143,7 @@ def clock_and_step(times: pd.Index, frames: Sequence[Held]) -> tuple[Array, floa
     clock = in_weekdays(times)
     step = _step(clock, rows)
     if step <= 1 and isinstance(times, pd.DatetimeIndex):
-        weekend = np.asarray(times.dayofweek >= 5)
+        weekend = np.asarray(times.day_of_week >= 5)
         works_weekends = [weekend[own].mean() > 0.1 for frame in rows for own in frame if own.size]
         if np.mean(works_weekends) > 0.5:  # a market that never closes
             clock = in_days(times)

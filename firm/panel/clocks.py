@@ -20,7 +20,7 @@ def on_one_clock(
         return own, theirs
     if are_days(own) != are_days(theirs):
         timed = theirs if are_days(own) else own
-        if (timed.dayofweek == 6).mean() > 0.1 and not (timed.dayofweek == 4).any():
+        if (timed.day_of_week == 6).mean() > 0.1 and not (timed.day_of_week == 4).any():
             raise ValueError(
                 f"{example}. Those with a time run from Sunday to Thursday, as another zone's "
                 "midnights do; put them back in their own zone with tz_convert, or drop the time"

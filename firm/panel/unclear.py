@@ -39,7 +39,7 @@ class Unclear:
         times, unit = timeline(self.stamps), unit_of(self.step)
         join = "Give rows of one period the same date"
         if isinstance(times, pd.DatetimeIndex) and unit:
-            if unit == "D" and (times[list(stamps)].dayofweek >= 5).any():
+            if unit == "D" and (times[list(stamps)].day_of_week >= 5).any():
                 unit = "B"
             join = f"Pass period={unit!r} to put each row in its period"
         raise ValueError(

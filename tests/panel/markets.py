@@ -47,7 +47,7 @@ def as_they_are(dates):
 
 
 def last_weekday(dates):
-    return dates - pd.to_timedelta((dates.dt.dayofweek - 4).clip(lower=0), "D")
+    return dates - pd.to_timedelta((dates.dt.day_of_week - 4).clip(lower=0), "D")
 
 
 def as_text(offset):
