@@ -1,6 +1,9 @@
 format: jb-book
 root: index
 parts:
+  - chapters:
+      - file: docs/drill
+      - file: docs/install
   - caption: "Part I: Blending signals"
     chapters:
       - file: notebooks/00_before_you_start
@@ -36,10 +39,25 @@ parts:
       - file: notebooks/differences
       - file: notebooks/references
       - file: docs/practice
+  - caption: Beyond the lessons
+    chapters:
       - file: docs/instructors
       - file: docs/interface
-      - file: docs/data
-      - file: docs/adaptive
-      - file: docs/speed
+        sections:
+          - file: docs/data
+          - file: docs/api/comparing
+          - file: docs/api/rules
+          - file: docs/api/combine
+          - file: docs/api/ensemble
+          - file: docs/api/trading
+          - file: docs/api/overfit
+          - file: docs/api/worlds
+          - file: docs/api/experiments
+          - file: docs/api/plots
+          - file: docs/api/course
+          - file: docs/adaptive
+          - file: docs/speed
       - file: docs/contributing
-      - file: docs/questions
+        sections:
+          - file: docs/questions
+          - file: docs/site

@@ -3,6 +3,7 @@
 import argparse
 import os
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import nbformat
@@ -10,12 +11,14 @@ from jupyter_cache import get_cache
 from jupyter_cache.base import CacheBundleIn
 from nbclient import NotebookClient
 
+from firm._base.widgets import STILL
+
 WIDGET = "application/vnd.jupyter.widget-view+json"
 BOOK_CACHE = "_build/.jupyter_cache"
 AT_ONCE = 2  # a lesson's draws use every core; a second lesson fills the time between them
 
 
-def executed(path: Path) -> nbformat.NotebookNode:
+def executed(path: Path, for_book: bool) -> nbformat.NotebookNode:
     print(f"running {path}\n", end="", flush=True)  # one write, so lines never interleave
     notebook: nbformat.NotebookNode = nbformat.read(path, as_version=4)
     NotebookClient(
@@ -25,12 +28,16 @@ def executed(path: Path) -> nbformat.NotebookNode:
         store_widget_state=False,
         coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
+        extra_arguments=["--ext=web.book.figures"] if for_book else [],
     ).execute()
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             # A saved widget opens as an error until its cell is run. Its still picture stays.
-            output.get("data", {}).pop(WIDGET, None)
+            data = output.get("data", {})
+            data.pop(WIDGET, None)
+            if STILL in data.get("text/html", ""):
+                data["text/html"] = ""
     return notebook
 
 
@@ -43,9 +50,11 @@ def main() -> None:
 
     os.environ["TQDM_DISABLE"] = "1"
     if options.for_book:
-        os.environ["FIRM_STATIC_EXPLORERS"] = "1"
+        os.environ["PYTHONPATH"] = str(Path.cwd())  # for the kernels to find web/book
     with ProcessPoolExecutor(AT_ONCE) as pool:
-        for path, notebook in zip(paths, pool.map(executed, paths), strict=True):
+        for path, notebook in zip(
+            paths, pool.map(partial(executed, for_book=options.for_book), paths), strict=True
+        ):
             if options.for_book:
                 bundle = CacheBundleIn(notebook, str(path))
                 get_cache(BOOK_CACHE).cache_notebook_bundle(bundle, overwrite=True)

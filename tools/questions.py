@@ -21,7 +21,7 @@ HOW_TO = """\
 Replace each `...` with your answer, or with code that works it out, and run the check below it.
 A check says what went wrong without giving the answer away. For a nudge, run
 `firm.hint("{first}")`, and again for a stronger one. The worked solutions are folded away at the
-end of [the lesson](../notebooks/{lesson}.ipynb)."""
+end of [the lesson](../notebooks/{lesson}.ipynb#Exercises)."""
 
 
 def folded(summary: str, body: str) -> str:
@@ -49,11 +49,13 @@ def part_in_lesson(version: Version, part: Part, facts: Numbers) -> str:
     if part.points:
         solution = paragraphs(solution, "Key points:", bullets([*map(version.fill, part.points)]))
     return paragraphs(
-        asked(version, part),
+        f'<div data-part="{part.id}">',  # the site puts a form here
+        asked(version, part, in_code=False),
         python(version.opening(part) * (part.kind == "function")),
         version.fill(part.write),
         *(folded(f"Hint {k}", version.fill(hint)) for k, hint in enumerate(part.hints, start=1)),
         folded("Solution", solution),
+        "</div>",
     )
 
 
@@ -80,9 +82,11 @@ def lesson_cells(group: QuestionSet, versions: list[Version], facts: Numbers) ->
     yield paragraphs(
         "## Exercises",
         group.intro.strip(),
-        f"Answer these in `exercises/{group.lesson}.ipynb`, which checks each part as you go. "
-        "It begins by running:",
+        f'<div data-worksheet="{group.lesson}">',
+        f"Answer these in [the worksheet](../exercises/{group.lesson}.ipynb), which checks each "
+        "part as you go. It begins by running:",
         python(versions[0].fill(group.setup)),
+        "</div>",
     )
     for version in versions:
         question = version.question
@@ -95,9 +99,17 @@ def lesson_cells(group: QuestionSet, versions: list[Version], facts: Numbers) ->
         )
 
 
-def check_cell(_: Version, part: Part) -> str:
+def onward(group: QuestionSet) -> str:
+    """Return a link to the next lesson, which works from a lesson and from a worksheet."""
+    later = [other for other in bank.sets().values() if other.lesson > group.lesson]
+    if not later:
+        return "That is the last lesson. Keep it fresh with [the drill](../docs/drill.md)."
+    return f"Next: [{later[0].title}](../notebooks/{later[0].lesson}.ipynb)."
+
+
+def check_cell(version: Version, part: Part) -> str:
     return (
-        f'verdict = firm.check("{part.id}", {part.name})\n'
+        f'verdict = firm.check("{part.id}", {part.name}, edition="{version.edition(part)}")\n'
         "### BEGIN HIDDEN TESTS\nassert verdict, verdict.message\n### END HIDDEN TESTS"
     )
 
@@ -110,7 +122,8 @@ def notebooks_of(group: QuestionSet) -> Iterator[tuple[Path, NotebookNode]]:
 
     lesson = nbformat.read(ROOT / "notebooks" / name, as_version=4)
     lesson.cells = [cell for cell in lesson.cells if TAG not in cell.metadata.get("tags", [])]
-    for k, text in enumerate(lesson_cells(group, versions, facts)):
+    ending = paragraphs(f'<div data-lesson="{group.lesson}">', onward(group), "</div>")
+    for k, text in enumerate([*lesson_cells(group, versions, facts), ending]):
         lesson.cells.append(v4.new_markdown_cell(text, id=f"q{k:02}", metadata={"tags": [TAG]}))
     yield ROOT / "notebooks" / name, lesson
 
@@ -123,6 +136,7 @@ def notebooks_of(group: QuestionSet) -> Iterator[tuple[Path, NotebookNode]]:
             lambda version, part: version.worked(part, facts),
             {"set": group.key},
         )
+        solved.cells.append(v4.new_markdown_cell(onward(group), id="onward"))
         yield ROOT / "solutions" / name, solved
         yield ROOT / "exercises" / name, blank(solved)
 

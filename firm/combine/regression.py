@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from firm._base.arrays import Array, finite, number
 from firm._base.labels import along, lined_up, signals_and_target
-from firm.combine.solvers import equivalent_rows, lasso_path, solve
+from firm.combine.solvers import equivalent_rows, lasso_path, non_negative, solve
 from firm.moments import Moments
 
 
@@ -46,14 +46,11 @@ def nnls(A: ArrayLike, b: ArrayLike) -> Any:
     >>> nnls([[1, 0], [0, 1]], [2, -1])
     array([2., 0.])
     """
-    from scipy import optimize
-
     rows = finite(A, "A", "(rows, columns)")
     b = finite(lined_up(b, A, "b", whole=True), "b", "(rows,)")
     if len(rows) != len(b):
         raise ValueError(f"A has {len(rows)} rows, but b has {len(b)}")
-    w, _ = optimize.nnls(rows, b, maxiter=50 * rows.shape[1])
-    return along(A, 1, w)
+    return along(A, 1, non_negative(rows, b))
 
 
 def non_negative_fit(C: Array, rho: Array) -> Array:

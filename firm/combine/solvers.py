@@ -57,6 +57,13 @@ def lasso_path(C: Array, rho: Array, alphas: Sequence[float]) -> Array:
     return path
 
 
+def non_negative(A: Array, b: Array) -> Array:
+    """Return the least-squares weights with none below 0."""
+    from scipy import optimize
+
+    return optimize.nnls(A, b, maxiter=50 * A.shape[1])[0]
+
+
 def equivalent_rows(C: Array, rho: Array) -> tuple[Array, Array]:
     """Return a few rows ``A, b`` with ``A'A = C`` and ``A'b = rho``.
 

@@ -3,16 +3,19 @@
 import io
 import shlex
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import click
 
 from firm._base.extras import MissingExtra, needs
+from firm.course.material import COURSE
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
+FILE = click.Path(dir_okay=False, path_type=Path)
 EXISTING = click.Path(exists=True, path_type=Path)
 SECONDS = click.FloatRange(min=1)
 
@@ -34,6 +37,10 @@ def quoted(path: Path) -> str:
     return word
 
 
+def counted(things: Sized, noun: str) -> str:
+    return f"{len(things)} {noun}{'s' * (len(things) != 1)}"
+
+
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="signal-combination")
 def main() -> None:
@@ -46,22 +53,80 @@ def main() -> None:
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @plain_errors()
 def start(folder: Path) -> None:
-    """Copy the lessons and blank exercises into DIR.
+    """Copy the lessons and blank worksheets into DIR, or bring DIR up to date.
 
-    Files that are there already are never changed.
+    A file that you have changed is never touched. If the course has a newer one, it is put beside
+    yours.
     """
-    from firm.course.questions.start import copy_course
+    from firm.course.learner.start import Outcome, copy_course
 
-    added, kept = copy_course(folder.expanduser())
-    click.echo(f"Copied {len(added)} file{'s' * (len(added) != 1)} into {folder}.")
-    if kept:
-        click.echo(f"Kept {len(kept)} that were there. Delete one to get a fresh copy next time.")
+    files = copy_course(folder.expanduser())
+    click.echo(f"Copied {counted(files[Outcome.ADDED], 'file')} into {folder}.")
+    if files[Outcome.UPDATED]:
+        click.echo(f"Updated {counted(files[Outcome.UPDATED], 'file')} that you had not changed.")
+    if files[Outcome.KEPT]:
+        click.echo(f"Kept {len(files[Outcome.KEPT])}, for which the course has nothing newer.")
+    if files[Outcome.BESIDE]:
+        click.echo("The course has corrected files that you changed. Beside yours, it has put:")
+        click.echo("\n".join(f"  {path}" for path in files[Outcome.BESIDE]))
     install = '  python -m pip install ".[lab]"    (in a copy of the course\'s repository)\n'
     install = "" if find_spec("jupyterlab") and find_spec("ipywidgets") else install
-    click.echo(
-        f"\nOpen them with:\n{install}  jupyter lab {quoted(folder)}\n\n"
-        "Begin with notebooks/00_before_you_start.ipynb. Your answers go in exercises/."
-    )
+    click.echo(f"\nOpen them with:\n{install}  jupyter lab {quoted(folder)}\n")
+    if len(files[Outcome.ADDED]) == sum(map(len, files.values())):
+        click.echo("Begin with notebooks/00_before_you_start.ipynb. Your answers go in exercises/.")
+    click.echo(f"To see where you are:  firm progress {quoted(folder)}")
+
+
+@main.command()
+@click.argument("folder", metavar="[DIR]", type=EXISTING, required=False)
+@click.option("--import", "incoming", type=EXISTING, metavar="FILE", help="Merge a progress file.")
+@click.option("--export", "outgoing", type=FILE, metavar="FILE", help="Write a progress file.")
+@click.option("--data-dir", type=FOLDER, help="Where progress is kept. Or set FIRM_DATA_DIR.")
+@plain_errors()
+def progress(
+    folder: Path | None, incoming: Path | None, outgoing: Path | None, data_dir: Path | None
+) -> None:
+    """Show what is done and what is next, or carry it to and from the site.
+
+    DIR is the folder that "firm start" made: by default my-course, or the one that you are in.
+    """
+    from firm.course.drills.cards import matching
+    from firm.course.drills.progress import Progress
+    from firm.course.drills.session import standing
+    from firm.course.learner import carrying, filling, overview
+    from firm.course.learner.folder import find_folder, work_in
+
+    def size(records: Any) -> str:
+        return (
+            f"{counted(records.work, 'saved answer')} and {counted(records.drills, 'drill answer')}"
+        )
+
+    course, store = find_folder(folder or Path()), Progress(data_dir)
+    if folder and not course:
+        raise ValueError(
+            f'{folder} is not a folder that "firm start" made. A progress file goes after --import.'
+        )
+    if incoming:
+        click.echo(f"New here: {size(carrying.take_in(incoming, store))}.")
+        if course and course.resolve() != COURSE.resolve():
+            filled = filling.fill_worksheets(course, carrying.stored(store))
+            click.echo(f"Blank cells filled in {course / 'exercises'}: {filled}.")
+        if not outgoing:
+            return
+    work, faults = work_in(course) if course else (frozenset(), [])
+    records = carrying.with_worksheets(carrying.stored(store), work)
+    for fault in faults:
+        click.echo(f"Not marked: {fault}.")
+    if outgoing:
+        written = carrying.send_out(outgoing.expanduser(), records)
+        click.echo(f"Wrote {size(written)} to {outgoing}.")
+    else:
+        click.echo("\n".join(overview.overview(records)))
+        click.echo(f"Drills: {standing(matching(), store)}\n{overview.next_step(records)}")
+    if not course:
+        click.echo(
+            'No worksheets were found here. Name their folder, or run "firm start my-course".'
+        )
 
 
 @main.command()
@@ -76,27 +141,37 @@ def check(paths: tuple[Path, ...], timeout: float) -> None:
     """
     with needs("notebooks"):
         from firm.course.questions.kernel import Limits
-        from firm.course.questions.marking import NotANotebook, check_notebook, total
-        from firm.course.questions.verdicts import Verdict
+        from firm.course.questions.marking import check_notebook, total
+    from firm.course.learner.folder import is_blank
+    from firm.course.questions.reading import NotANotebook, open_notebook, parts_held
+    from firm.course.questions.verdicts import NOT_ATTEMPTED, Verdict
 
     paths = tuple(p / "exercises" if (p / "exercises").is_dir() else p for p in paths)
     files = [f for p in paths for f in (sorted(p.glob("*.ipynb")) or [p] if p.is_dir() else [p])]
     verdicts: list[Verdict] = []
-    unread = False
+    unread, not_begun, to_do = False, [], []
     for path in files:
-        click.echo(str(path))
         try:
             if path.is_dir():
                 raise NotANotebook("the folder holds no notebooks")
+            if path not in paths and is_blank(path):
+                not_begun.append(path)
+                verdicts += [Verdict(k, NOT_ATTEMPTED) for k in parts_held(open_notebook(path))]
+                continue
             report = check_notebook(path, Limits(timeout))
         except (NotANotebook, OSError) as error:
-            click.echo(f"  Not marked: {error}.")
+            click.echo(f"{path}\n  Not marked: {error}.")
             unread = True
         else:
-            click.echo(report)
+            click.echo(f"{path}\n{report}")
             verdicts += report.verdicts.values()
+            to_do += [f"{k}, in {path}" for k, verdict in report.verdicts.items() if not verdict]
+    if not_begun:
+        click.echo(f"Not begun: {counted(not_begun, 'worksheet')}.")
     if len(files) > 1:
         click.echo(f"All notebooks. {total(verdicts)}")
+    if to_do or not_begun:
+        click.echo(f"Next: {[*to_do, *not_begun][0]}")
     sys.exit(2 if unread else 0 if all(verdicts) else 1)
 
 
@@ -144,7 +219,7 @@ def drill(
 
 
 @main.command()
-@click.argument("path", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("path", metavar="FILE", type=FILE)
 @filters
 @plain_errors()
 def anki(path: Path, **chosen: tuple[str, ...]) -> None:

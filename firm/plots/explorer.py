@@ -2,22 +2,22 @@
 
 import base64
 import io
-import json
-import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
-from importlib.resources import files
-from itertools import product
 from typing import Any
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from firm._base import widgets
 from firm._base.extras import needs
 
-STATIC = "FIRM_STATIC_EXPLORERS"  # the book sets this, because its pages have no kernel
+
+def are_categories(values: Iterable[Any]) -> bool:
+    """Words have no order to slide along."""
+    return all(isinstance(value, str) for value in values)
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,35 +46,21 @@ class Explorer:
             import ipywidgets
 
         picture = ipywidgets.HTML(self._img(self.start))
-        sliders = [
-            ipywidgets.SelectionSlider(
-                options=options, value=value, description=label, style={"description_width": "9em"},
-                layout={"width": "28em", "max_width": "100%"},
+        sliders = []
+        for (label, options), value in zip(self.sliders.items(), self.start, strict=True):
+            kind = (
+                ipywidgets.RadioButtons if are_categories(options) else ipywidgets.SelectionSlider
             )
-            for (label, options), value in zip(self.sliders.items(), self.start, strict=True)
-        ]  # fmt: skip
+            sliders.append(kind(options=options, value=value, description=label))
+            sliders[-1].style.description_width = "9em"
+            sliders[-1].layout = {"width": "28em", "max_width": "100%"}
 
         def redraw(_: object) -> None:
             picture.value = self._img([slider.value for slider in sliders])
 
         for slider in sliders:
             slider.observe(redraw, "value")
-        return ipywidgets.VBox([*sliders, picture])
-
-    def html(self) -> str:
-        """Return sliders and every frame, for a page with no kernel and no network."""
-        controls = "".join(
-            f'<label><span>{escape(label)}</span><input type="range" max="{len(options) - 1}" '
-            f'value="{options.index(value)}" autocomplete="off" '
-            f'data-values="{escape(json.dumps(list(map(str, options))))}"><output></output></label>'
-            for (label, options), value in zip(self.sliders.items(), self.start, strict=True)
-        )
-        frames = json.dumps([self._encoded(values) for values in product(*self.sliders.values())])
-        script = files(__package__).joinpath("explorer.js").read_text(encoding="utf-8")
-        return (
-            f'<div class="explorer">{controls}{self._img(self.start)}'
-            f"<script>({script})(document.currentScript.parentElement, {frames})</script></div>"
-        )
+        return ipywidgets.VBox([*sliders, picture]).add_class(widgets.LIVE)
 
     def _encoded(self, values: Iterable[Any]) -> str:
         return base64.b64encode(self.frame(*values)).decode()
@@ -83,12 +69,11 @@ class Explorer:
         source = f"data:image/png;base64,{self._encoded(values)}"
         return f'<img alt="{escape(self.alt)}" style="max-width: 100%" src="{source}">'
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        if os.environ.get(STATIC):
-            return {"text/html": self.html()}
+    def _ipython_display_(self) -> None:
         # The picture is for viewers that run no widgets, such as GitHub.
-        still = {"text/plain": repr(self), "image/png": self._encoded(self.start)}
-        return {**self.widget()._repr_mimebundle_(), **still}
+        picture = {"text/plain": repr(self), "image/png": self._encoded(self.start)}
+        still = f"{self._img(self.start)}<p>Run this cell to move the sliders.</p>"
+        widgets.show(self.widget()._repr_mimebundle_() | picture, still)
 
     def __repr__(self) -> str:
         return f"Explorer({', '.join(self.sliders)})"
@@ -102,7 +87,8 @@ def explore(
 ) -> Explorer:
     """Give a figure sliders. ``draw(ax, *values)`` gets one value from each, in order.
 
-    ``sliders`` maps a label to the values it steps through. ``start`` holds the values shown first,
+    ``sliders`` maps a label to the values it steps through, and words become buttons.
+    ``start`` holds the values shown first,
     and ``alt`` describes the figure to someone who cannot see it.
     """
     steps = {label: list(values) for label, values in sliders.items()}

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from firm._base.arrays import Array, number, whole_number
 from firm.combine import zscore
 from firm.synthmkt.returns import market
 from firm.synthmkt.worlds import persist
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 DOMAINS = ["momentum", "volatility", "volume", "reversion", "microstructure", "fundamental"]
 FEATURES, LAGS = 4, 12  # in each domain; in a sequence of returns
@@ -22,13 +25,13 @@ EFFECTS = [*DOMAINS, "interaction", "sequence"]
 class FeatureWorld:
     """Frames with a row for each date and name, and the truth that no model gets to see."""
 
-    X: pd.DataFrame  #: the features, and the last twelve targets as ``lag_12`` to ``lag_1``
-    y: pd.Series  #: next month's market-adjusted return, in units of its usual sd
-    effects: pd.DataFrame  #: the truth: what each effect adds to the expected target
+    X: "pd.DataFrame"  #: the features, and the last twelve targets as ``lag_12`` to ``lag_1``
+    y: "pd.Series"  #: next month's market-adjusted return, in units of its usual sd
+    effects: "pd.DataFrame"  #: the truth: what each effect adds to the expected target
     columns: dict[str, list[str]]  #: the columns of each domain, and of the ``"sequence"``
 
     @property
-    def returns(self) -> pd.DataFrame:
+    def returns(self) -> "pd.DataFrame":
         """The target as a return, dates x names."""
         return MONTHLY_SD * self.y.unstack()
 
@@ -79,6 +82,8 @@ def featured(
 
     columns = {domain: [f"{domain}_{k + 1}" for k in range(FEATURES)] for domain in DOMAINS}
     columns["sequence"] = [f"lag_{k}" for k in range(LAGS, 0, -1)]
+    import pandas as pd  # only here, so that the other worlds can be planted in a web page
+
     index = pd.MultiIndex.from_product([range(months), range(names)], names=["date", "name"])
     X = np.hstack([features.reshape(len(index), -1), lags.reshape(len(index), -1)])
     return FeatureWorld(

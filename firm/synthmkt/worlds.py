@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from firm._base.arrays import Array, Positions, finite, number, read_only, whole_number
@@ -159,7 +159,8 @@ def plant(
 def held_for(panel: Panel, horizon: int) -> Panel:
     """Return a world's panel with overlapping targets, each summed over ``horizon`` months."""
     h = whole_number(horizon, "horizon", least=1)
-    y = pd.DataFrame(panel.y).rolling(h).sum().shift(1 - h).to_numpy()
+    unknown = np.full((h - 1, panel.y.shape[1]), np.nan)
+    y = sliding_window_view(np.vstack([panel.y, unknown]), h, axis=0).sum(axis=2)
     return Panel(panel.X, y, h, signals=panel.signals)
 
 

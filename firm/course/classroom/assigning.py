@@ -17,10 +17,11 @@ from firm._base.files import write_whole
 from firm.course.classroom.course import MANIFEST, Assignment, save
 from firm.course.classroom.drawing import chosen_questions, draw_numbers
 from firm.course.questions import bank
+from firm.course.questions.blanks import CODE_STUB
 from firm.course.questions.model import Part
 from firm.course.questions.typed import read_numbers
 from firm.course.questions.versions import Version
-from firm.course.questions.worksheets import CODE_STUB, worksheet
+from firm.course.questions.worksheets import worksheet
 
 CONFIG = f"""\
 c = get_config()  # noqa: F821

@@ -18,16 +18,16 @@ from firm._base.threads import threaded_map
 from firm.course.classroom.course import Assignment, digest, load, save
 from firm.course.classroom.owners import Student
 from firm.course.classroom.submissions import File, find_submissions
+from firm.course.questions.blanks import cell_id
 from firm.course.questions.kernel import Kernel, Limits, call_in_kernel
-from firm.course.questions.marking import (
+from firm.course.questions.marking import run_and_mark
+from firm.course.questions.reading import (
     NotANotebook,
     Notebook,
     parts_checked,
     read_notebook,
-    run_and_mark,
 )
 from firm.course.questions.verdicts import RIGHT
-from firm.course.questions.worksheets import cell_id
 
 PASSED_ON = ["PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT"]  # without these Python may not start
 HIDDEN = re.compile("### BEGIN HIDDEN.*?END HIDDEN TESTS", re.DOTALL)  # only the key has these

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from firm.course.classroom.owners import Student, owners, stem_of
-from firm.course.questions.marking import LARGEST, NotANotebook
+from firm.course.questions.reading import LARGEST, NotANotebook
 
 LITTER = re.compile(r"\.|__MACOSX$|(?i:thumbs\.db|desktop\.ini|(readme|roster)\.(txt|md|csv))$")
 UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)

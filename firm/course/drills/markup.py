@@ -1,5 +1,6 @@
-"""Markdown with mathematics, as HTML that MathJax can finish."""
+"""Markdown with mathematics, as HTML."""
 
+from collections.abc import Callable
 from html import escape
 
 from markdown_it import MarkdownIt
@@ -9,16 +10,18 @@ from firm.course.questions.text import MATH
 SLOT = "\ue000"  # a character with no meaning, to keep formulas away from the Markdown parser
 
 
-def html(markdown: str) -> str:
-    r"""Return HTML with ``\( \)`` around the formulas, which both Anki and Jupyter look for.
+def delimited(latex: str, shown: bool) -> str:
+    """Return a formula between the brackets that Anki looks for."""
+    return escape(rf"\[{latex}\]" if shown else rf"\({latex}\)", quote=False)
+
+
+def html(markdown: str, formula: Callable[[str, bool], str] = delimited) -> str:
+    r"""Return HTML. ``formula`` writes each piece of LaTeX, and is told if it stands on its own.
 
     >>> html("*If* $a_1 < b_1$")
     '<p><em>If</em> \\(a_1 &lt; b_1\\)</p>\n'
     """
-    formulas = [
-        rf"\[{shown}\]" if shown else rf"\({inline}\)" for shown, inline in MATH.findall(markdown)
-    ]
     page: str = MarkdownIt("js-default").render(MATH.sub(SLOT, markdown))
-    for formula in formulas:
-        page = page.replace(SLOT, escape(formula, quote=False), 1)
+    for shown, inline in MATH.findall(markdown):
+        page = page.replace(SLOT, formula(shown or inline, bool(shown)), 1)
     return page

@@ -1,12 +1,14 @@
 """The drill in a notebook."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from firm._base.extras import needs
 from firm.course.drills.cards import Filter, matching
+from firm.course.drills.desk import Desk
 from firm.course.drills.progress import Progress
-from firm.course.drills.session import MINUTES, Session
+from firm.course.drills.session import MINUTES
 
 
 def drill(
@@ -23,13 +25,9 @@ def drill(
     ``minutes`` is the length of a mock interview.
     """
     with needs("notebooks"):
-        from firm.course.drills.widget import DrillWidget
+        from firm.course.drills.widget import DrillWidget, html
 
     if minutes <= 0 or (questions is not None and questions < 1):
         raise ValueError("questions and minutes must be above 0")
-    pool = matching(role, topic, difficulty)
-
-    def begin(mock: bool) -> Session:
-        return Session(pool, Progress(data_dir), questions, minutes if mock else None)
-
-    return DrillWidget(begin)
+    pool = matching(role, topic, difficulty) if role or topic or difficulty is not None else None
+    return DrillWidget(Desk(partial(Progress, data_dir), pool, questions, minutes, html))

@@ -6,23 +6,18 @@ The file is a log that is only added to. Schedules are worked out from it, and n
 import os
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from fsrs import Rating
 from platformdirs import user_data_path
 
+from firm.course.drills.schedule import Answer
+
 FORMAT = 1  # kept in SQLite's user_version
 OURS = int.from_bytes(b"firm")  # kept in its application_id
-
-
-class Answer(NamedTuple):
-    drill: str
-    at: datetime
-    rating: Rating
 
 
 class Progress:
@@ -42,8 +37,16 @@ class Progress:
     def add(self, answer: Answer) -> None:
         """Save an answer. It is on disk when this returns."""
         with self._open() as db:
-            row = (answer.drill, answer.at.isoformat(), int(answer.rating))
-            db.execute("INSERT INTO answers VALUES (?, ?, ?)", row)
+            self._insert(db, [answer])
+
+    def merge(self, answers: Collection[Answer]) -> None:
+        """Save those of the answers that are not here yet."""
+        with self._open() as db:
+            self._insert(db, sorted(set(answers) - set(self._read(db))))
+
+    def _insert(self, db: sqlite3.Connection, answers: list[Answer]) -> None:
+        rows = [(drill, at.isoformat(), int(rating)) for drill, at, rating in answers]
+        db.executemany("INSERT INTO answers VALUES (?, ?, ?)", rows)
 
     def _read(self, db: sqlite3.Connection) -> list[Answer]:
         rows = db.execute("SELECT drill, at, rating FROM answers").fetchall()

@@ -3,21 +3,45 @@
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 from random import Random
+from typing import NamedTuple, Protocol
 
-from fsrs import Card, Scheduler
+from fsrs import Card, Rating, Scheduler
 
-from firm.course.drills.progress import Answer
 from firm.course.questions.model import Drill
 
+DAY = timedelta(days=1)
 SOON = [timedelta(minutes=5)]  # a miss comes back within the same sitting
 FSRS = Scheduler(learning_steps=SOON, relearning_steps=SOON, enable_fuzzing=False)
 
 
+class Answer(NamedTuple):
+    drill: str
+    at: datetime
+    rating: Rating
+
+
+class Log(Protocol):
+    """Where answers are kept: a file on a computer, or a browser's storage."""
+
+    def answers(self) -> list[Answer]: ...
+
+    def add(self, answer: Answer) -> None: ...
+
+
 def cards(answers: Iterable[Answer]) -> dict[str, Card]:
-    """Replay the answers, and return the state of memory for each question that has one."""
+    """Replay the answers, and return the state of memory for each question that has one.
+
+    FSRS rounds the time between answers down to whole days, so to it 23.9 hours are none. It is
+    told instead the nearest whole day since a question's first answer.
+    """
     state: dict[str, Card] = {}
+    first: dict[str, datetime] = {}
     for drill, at, rating in answers:
-        state[drill] = FSRS.review_card(state.get(drill) or Card(card_id=0), rating, at)[0]
+        start = first.setdefault(drill, at)
+        day = start + DAY * round((at - start) / DAY)
+        card = FSRS.review_card(state.get(drill) or Card(card_id=0), rating, day)[0]
+        card.due += at - day
+        state[drill] = card
     return state
 
 

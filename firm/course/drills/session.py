@@ -1,7 +1,7 @@
 """One sitting: ask, mark, save, and sum up. It prints nothing and reads no keys."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from random import Random
 from statistics import mean
@@ -10,9 +10,9 @@ from fsrs import Rating
 
 from firm.course.drills import schedule
 from firm.course.drills.cards import Asked, deal, topics
-from firm.course.drills.progress import Answer, Progress
+from firm.course.drills.schedule import Answer, Log
 from firm.course.questions import bank
-from firm.course.questions.model import Drill
+from firm.course.questions.model import Drill, QuestionSet
 from firm.course.questions.numbers import fault_in_numbers
 from firm.course.questions.typed import is_blank
 
@@ -24,13 +24,17 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+def lesson_file(group: QuestionSet) -> str:
+    return f"{group.title}, `notebooks/{group.lesson}.ipynb`"
+
+
 class Session:
     """Spaced practice on a pool of drills or, given ``minutes``, a mock interview."""
 
     def __init__(
         self,
         pool: Sequence[Drill],
-        progress: Progress,
+        progress: Log,
         count: int | None = None,
         minutes: float | None = None,
         seed: int | None = None,
@@ -57,12 +61,18 @@ class Session:
         drill = schedule.most_useful(self.pool, state, done, now())
         return deal(drill, self.rng) if drill else None
 
+    @property
+    def seconds_left(self) -> int | None:
+        return max(0, round((self.deadline - now()).total_seconds())) if self.deadline else None
+
+    def place(self, asked: Asked) -> str:
+        """Say which question this is. An interviewer does not say which lesson it is from."""
+        place = f"Question {len(self.scores) + 1} of {self.count}  {'★' * asked.drill.stars}"
+        return place if self.deadline else f"{place}  {topics()[asked.drill.topic]}"
+
     def heading(self, asked: Asked) -> str:
-        parts = [f"Question {len(self.scores) + 1} of {self.count}", "★" * asked.drill.stars]
-        if not self.deadline:  # an interviewer does not say which chapter a question is from
-            return "  ".join([*parts, topics()[asked.drill.topic]])
-        left = max(0, round((self.deadline - now()).total_seconds()))
-        return "  ".join([*parts, f"{left // 60}:{left % 60:02} left"])
+        left = self.seconds_left
+        return self.place(asked) + ("" if left is None else f"  {left // 60}:{left % 60:02} left")
 
     def answer_number(self, asked: Asked, typed: str) -> str:
         """Mark and save a typed answer, and return the verdict. ``Unreadable`` saves nothing."""
@@ -77,7 +87,7 @@ class Session:
         """Save how many of the key points a spoken answer made."""
         self._save(asked, points_made / len(asked.drill.points))
 
-    def summary(self) -> str:
+    def summary(self, link: Callable[[QuestionSet], str] = lesson_file) -> str:
         """Return the score, the weak topics and what to do next, as Markdown."""
         if not self.scores:
             return "Time is up. " * self.out_of_time + "No questions were answered."
@@ -94,10 +104,7 @@ class Session:
             "Weak topics, and the lessons to reread:" if weak else "No weak topics among them.",
         ]
         for score, topic in weak:
-            group = bank.sets()[topic]
-            lines.append(
-                f"- {topic} ({score:.0%}): {group.title}, `notebooks/{group.lesson}.ipynb`"
-            )
+            lines.append(f"- {topic} ({score:.0%}): {link(bank.sets()[topic])}")
         return "\n".join([*lines, "", standing(self.pool, self.progress)])
 
     def _save(self, asked: Asked, score: float) -> None:
@@ -106,7 +113,7 @@ class Session:
         self.scores.append((asked.drill, score))
 
 
-def standing(pool: Sequence[Drill], progress: Progress) -> str:
+def standing(pool: Sequence[Drill], progress: Log) -> str:
     """Say how much of a pool has been seen, and how much is due."""
     state = schedule.cards(progress.answers())
     due = [state[drill.id].due for drill in pool if drill.id in state]

@@ -1,97 +1,43 @@
-"""The drill's buttons."""
+"""The drill's screens, as a notebook widget."""
 
-from collections.abc import Callable
-from html import escape
+from pathlib import Path
 from typing import Any
 
-import ipywidgets
+import anywidget
+import traitlets
+from latex2mathml.converter import convert
 
-from firm.course.drills.cards import Asked
-from firm.course.drills.markup import html
-from firm.course.drills.session import Session
+from firm._base import widgets
+from firm.course.drills import markup
+from firm.course.drills.desk import Desk, Form
 
-
-class DrillWidget:
-    """Buttons in front of a ``Session``. Nothing is read or saved until one is pressed."""
-
-    def __init__(self, begin: Callable[[bool], Session]) -> None:
-        self.begin, self.box, self.problem = begin, ipywidgets.VBox(), ipywidgets.HTML()
-        self._menu()
-
-    def _menu(self, summary: str = "") -> None:
-        self._show(
-            _text(summary),
-            self._button("Practise", lambda: self._start(mock=False)),
-            self._button("Mock interview", lambda: self._start(mock=True)),
-        )
-
-    def _start(self, mock: bool) -> None:
-        self.session = self.begin(mock)
-        self._ask()
-
-    def _ask(self) -> None:
-        asked = self.session.next()
-        if asked is None:
-            return self._menu(self.session.summary())
-        question = _text(f"**{self.session.heading(asked)}**\n\n{asked.question}")
-        stop = self._button("Stop", lambda: self._menu(self.session.summary()))
-        if asked.value is None:
-            reveal = self._button("Show the answer", lambda: self._reveal(asked, question))
-            return self._show(question, _text("*Answer aloud first.*"), reveal, stop)
-
-        field = ipywidgets.Text(placeholder="Your answer")
-
-        def submit() -> None:
-            verdict = self.session.answer_number(asked, field.value)
-            working = _text(f"**{verdict}**\n\n{asked.answer}")
-            self._show(question, working, self._button("Next", self._ask))
-
-        check = self._button("Check", submit)
-        field.on_msg(lambda _, content, __: content.get("event") == "submit" and check.click())
-        self._show(question, field, check, stop)
-
-    def _reveal(self, asked: Asked, question: Any) -> None:
-        ticks = [
-            ipywidgets.Checkbox(indent=False, layout={"width": "2em"}) for _ in asked.drill.points
-        ]
-        rows = [
-            ipywidgets.HBox([tick, _text(point)], layout={"align_items": "center"})
-            for tick, point in zip(ticks, asked.drill.points, strict=True)
-        ]
-
-        def save() -> None:
-            self.session.answer_aloud(asked, sum(tick.value for tick in ticks))
-            self._ask()
-
-        answer = _text(f"{asked.answer}\n\n**Tick the points that you made.**")
-        self._show(question, answer, *rows, self._button("Save and go on", save))
-
-    def _button(self, label: str, act: Callable[[], object]) -> Any:
-        button = ipywidgets.Button(description=label)
-
-        def pressed(_: object) -> None:
-            if button not in self.box.children:  # the second half of a double click
-                return
-            try:
-                act()
-            except (ValueError, OSError) as why:
-                self.problem.value = f'<p class="mathjax_ignore">{escape(str(why))}</p>'
-
-        button.on_click(pressed)
-        return button
-
-    def _show(self, *children: Any) -> None:
-        self.problem.value = ""
-        self.box.children = [*children, self.problem]
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return {**self.box._repr_mimebundle_(), "text/plain": repr(self)}
-
-    def __repr__(self) -> str:
-        return "Run this cell in JupyterLab to start, or run `firm drill` in a terminal."
+HOW_TO_START = "Run this cell in JupyterLab to start, or run `firm drill` in a terminal."
 
 
-def _text(markdown: str) -> Any:
-    return ipywidgets.HTMLMath(
-        f'<div style="line-height: 1.5; max-width: 48em">{html(markdown)}</div>'
+def html(markdown: str) -> str:
+    """Return HTML whose formulas are MathML, which a browser draws with no script."""
+    return markup.html(
+        markdown, lambda latex, shown: convert(latex, display="block" if shown else "inline")
     )
+
+
+class DrillWidget(anywidget.AnyWidget):
+    """Nothing is read or saved until a button is pressed."""
+
+    _esm = Path(__file__).with_name("view.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("view.css").read_text(encoding="utf-8")
+    screen = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(screen=desk.screen)
+
+        def respond(_: object, form: Form, __: object) -> None:
+            self.send(desk.respond(form))
+            self.screen = desk.screen
+
+        self.on_msg(respond)
+
+    def _ipython_display_(self) -> None:
+        bundle: Any = self._repr_mimebundle_()
+        still = "<p>Run this cell to start the drill. Your progress is kept.</p>"
+        widgets.show(bundle[0] | {"text/plain": HOW_TO_START}, still)

@@ -42,16 +42,22 @@ def tidy(label: object) -> str:
     return re.sub(r"(?<=\d)[\s._]+(?=[a-z]$)", "", re.sub(r"[\s._]+", ".", label))
 
 
-def find(label: object) -> tuple[QuestionSet, Question, Part]:
-    """Return a part. A question with only one part needs no letter."""
+def parts_named(label: object) -> list[str]:
+    """Return the id of a part, or those of all the parts of a question."""
     wanted = tidy(label)
     matches = [k for k, (_, question, _) in parts().items() if wanted in (k, question.id)]
-    if len(matches) == 1:
-        return parts()[matches[0]]
-    if matches:
-        raise ValueError(f"{wanted} has several parts; name one of {', '.join(matches)}")
-    near = ", ".join(get_close_matches(wanted, parts())) or "14.1a or weekend.5a"
-    raise ValueError(f"there is no question {label!r}; try {near}")
+    if not matches:
+        near = ", ".join(get_close_matches(wanted, parts())) or "14.1a or weekend.5a"
+        raise ValueError(f"there is no question {label!r}; try {near}")
+    return matches
+
+
+def find(label: object) -> tuple[QuestionSet, Question, Part]:
+    """Return a part. A question with only one part needs no letter."""
+    matches = parts_named(label)
+    if len(matches) > 1:
+        raise ValueError(f"{tidy(label)} has several parts; name one of {', '.join(matches)}")
+    return parts()[matches[0]]
 
 
 def _read(path: Path) -> QuestionSet:

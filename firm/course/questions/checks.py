@@ -1,38 +1,58 @@
 """``firm.check`` and ``firm.hint``."""
 
+import os
 from collections import Counter
 from typing import Any
 
+from firm.course.questions import bank
 from firm.course.questions.model import Numbers, Part
 from firm.course.questions.numbers import fault_in_numbers, read_given
 from firm.course.questions.text import plain, wrapped
 from firm.course.questions.typed import Unreadable, is_blank, read_letter
-from firm.course.questions.verdicts import NOT_ATTEMPTED, RIGHT, WRONG, Verdict, wrong
+from firm.course.questions.verdicts import (
+    NOT_ATTEMPTED,
+    RIGHT,
+    WRONG,
+    Verdict,
+    since_changed,
+    wrong,
+)
 from firm.course.questions.versions import Version
 
 latest: dict[str, Verdict] = {}  # for the command "firm check" to collect
 _hints_shown: Counter[str] = Counter()
 
 
-def check(question: str, answer: Any = None, numbers: Numbers | None = None) -> Verdict:
+def check(
+    question: str, answer: Any = None, numbers: Numbers | None = None, *, edition: str = ""
+) -> Verdict:
     """Print whether an answer is right and, if not, why. The verdict is true when it is.
 
     ``question`` is a part, such as ``"14.1a"``. ``numbers`` is for assignments, in which a class
-    has its own.
+    has its own. A worksheet passes the ``edition`` that it asks, and is told if that is old.
 
     >>> bool(check("14.1b", "4%"))
     14.1b: right.
     True
     """
-    verdict = mark(question, answer, numbers)
-    latest[verdict.id] = verdict
+    version, part = Version.of(question, numbers)
+    verdict = verdict_on(answer, version, part)
+    if edition and edition != version.edition(part):
+        verdict = since_changed(verdict)
+    if not latest.get(part.id):  # trying another value does not take a right answer away
+        latest[part.id] = verdict
     print(verdict)
+    _tell_validate(bool(verdict), str(verdict))
     return verdict
 
 
 def hint(question: str, level: int | None = None) -> None:
-    """Print a hint. Each call gives a stronger one, or ``level`` picks one, counting from 1."""
-    version, part = Version.of(question)
+    """Print a hint. Each call gives a stronger one, or ``level`` picks one, counting from 1.
+
+    A whole question, such as ``"14.1"``, stands for its first part that is not right yet.
+    """
+    named = bank.parts_named(question)
+    version, part = Version.of(next((k for k in named if not latest.get(k)), named[-1]))
     most = len(part.hints)
     if level is None:
         level = _hints_shown[part.id] = min(_hints_shown[part.id] + 1, most)
@@ -41,6 +61,8 @@ def hint(question: str, level: int | None = None) -> None:
     text = f"Hint {level} of {most} for {part.id}. {plain(version.fill(part.hints[level - 1]))}"
     if level == most:
         text += f"\nThe worked solution is folded away in notebooks/{version.group.lesson}.ipynb."
+    if others := [k for k in named if k != part.id]:
+        text += f"\nFor another part, name it: {', '.join(others)}."
     print(wrapped(text))
 
 
@@ -48,30 +70,58 @@ def preview(question: str, answer: Any = None) -> None:
     """Print how an answer to an assignment will be read, but not whether it is right."""
     _, part = Version.of(question)
     try:
-        if is_blank(answer):
-            said = "not attempted."
-        elif part.kind == "function":
-            said = "a function, which will be tried on random inputs."
-            said = said if callable(answer) else "this should be a function."
-        elif part.kind == "choice":
-            said = f"read as {read_letter(answer, ''.join(part.lettered()))}."
-        else:
-            given = read_given(answer, part.shape.count("..."))
-            said = f"read as {', '.join(f'{x:.6g}' for x in given)}."
+        said, readable = _reading(answer, part), True
     except Unreadable as why:
-        said = str(why)
+        said, readable = str(why), False
     print(f"{part.id}: {said}")
+    _tell_validate(readable, f"{part.id}: {said}")
 
 
 def mark(question: str, answer: Any, numbers: Numbers | None = None) -> Verdict:
     """Return the verdict on an answer, and print nothing."""
-    version, part = Version.of(question, numbers)
+    return verdict_on(answer, *Version.of(question, numbers))
+
+
+def verdict_on(answer: Any, version: Version, part: Part) -> Verdict:
     if is_blank(answer):
         return Verdict(part.id, NOT_ATTEMPTED)
     try:
         return _MARKERS[part.kind](answer, version, part)
     except Unreadable as why:
         return Verdict(part.id, WRONG, str(why))
+
+
+def _tell_validate(passed: bool, why: str) -> None:
+    """nbgrader's Validate button counts every cell that raises nothing as a success."""
+    if not passed and os.environ.get("NBGRADER_EXECUTION") == "validate":
+        raise AssertionError(why)
+
+
+def _reading(answer: Any, part: Part) -> str:
+    if is_blank(answer):
+        raise Unreadable("not attempted.")
+    if part.kind == "choice":
+        return f"read as {read_letter(answer, ''.join(part.lettered()))}."
+    if part.kind == "number":
+        given = read_given(answer, part.shape.count("..."))
+        return f"read as {', '.join(f'{x:.6g}' for x in given)}."
+    if not callable(answer):
+        raise Unreadable("this should be a function.")
+    if _is_a_stub(answer):
+        raise Unreadable("not attempted.")
+    return "a function, which will be tried on random inputs."
+
+
+def _is_a_stub(f: Any) -> bool:
+    def stub() -> None:
+        """A function that is only its docstring."""
+
+    code = getattr(f, "__code__", None)
+    return bool(
+        code
+        and code.co_code == stub.__code__.co_code
+        and code.co_consts[1:] == stub.__code__.co_consts[1:]
+    )
 
 
 def _number(answer: Any, version: Version, part: Part) -> Verdict:

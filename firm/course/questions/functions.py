@@ -14,7 +14,7 @@ import numpy as np
 from firm.course.questions.model import Part
 from firm.course.questions.text import plain
 from firm.course.questions.versions import Version, run
-from firm.course.questions.watching import OutOfTime, calls_to, time_limit
+from firm.course.questions.watching import Borrowed, OutOfTime, calls_to, time_limit
 
 TRIALS = 12
 PATIENCE = 5  # seconds for one call
@@ -67,16 +67,16 @@ def fault_in_function(f: Any, version: Version, part: Part) -> str | None:
 def _call(f: Callable[..., Any], args: Sequence[Any], forbid: Sequence[str]) -> Any:
     own = copy.deepcopy(args)
     try:
-        with time_limit(PATIENCE), calls_to(forbid) as borrowed:
+        with time_limit(PATIENCE), calls_to(forbid):
             result = _silently(f, own)
+    except Borrowed as name:
+        raise Fault(f"It calls firm's own {name}. Write this one yourself.") from None
     except NotImplementedError:
         raise Unwritten from None
     except OutOfTime as error:
         raise Fault(f"It was still running after {PATIENCE} seconds{_where(error, f)}.") from None
     except (Exception, SystemExit) as error:
         raise Fault(f"It raised {type(error).__name__}{_where(error, f)}: {error}"[:400]) from None
-    if borrowed:
-        raise Fault(f"It calls firm's own {borrowed[0]}. Write this one yourself.")
     if result is None or result is ...:
         raise Unwritten("The function returns nothing yet. Use return, and not print.")
     for before, after in zip(args, own, strict=True):
@@ -115,7 +115,8 @@ def _as_arrays(result: Any) -> list[Any]:
     except (TypeError, ValueError):
         if isinstance(result, list | tuple):
             return [array for item in result for array in _as_arrays(item)]
-        raise Fault(f"It should return numbers, not a {type(result).__name__}.") from None
+        advice = " Return the plain number, with no formatting." if isinstance(result, str) else ""
+        raise Fault(f"It should return numbers, not a {type(result).__name__}.{advice}") from None
 
 
 def _same(got: list[Any], true: list[Any], slack: float = 0) -> bool:
@@ -133,6 +134,19 @@ def _fault_in_form(got: list[list[Any]], true: list[list[Any]]) -> str | None:
             return f"It returns {_brief(mine[0], True)} where {_brief(theirs[0], True)} is due."
         if len(mine) == len(theirs) == 1 and (np.isfinite(theirs[0]) > np.isfinite(mine[0])).any():
             return "It returns NaN or infinity. Look for a gap, or a division by zero."
+    return _fault_in_units(got, true)
+
+
+def _fault_in_units(got: list[list[Any]], true: list[list[Any]]) -> str | None:
+    """Recognise a right result that was dressed up for reading."""
+    mine, theirs = ([a for result in results for a in result] for results in (got, true))
+    if _same([a / 100 for a in mine], theirs):
+        return "It returns a percentage. Return the plain number, without multiplying by 100."
+    for places in range(1, 8):
+        if _same(mine, [a.round(places) for a in theirs]):
+            return "It rounds its result. Return every digit, and round only what you print."
+        if _same(mine, [(100 * a).round(places - 1) for a in theirs]):
+            return "It returns a rounded percentage. Return the plain number, with every digit."
     return None
 
 

@@ -1,44 +1,40 @@
 """Run a notebook from top to bottom, and give a verdict on each of its parts."""
 
-import json
 import re
 import time
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Lock
-from typing import Any, NamedTuple
 
+from firm.course.material import COURSE
 from firm.course.questions import bank, checks
+from firm.course.questions.blanks import TEXT_STUB, cell_id, is_stub
 from firm.course.questions.kernel import CellFailed, Kernel, Limits
 from firm.course.questions.model import Numbers
+from firm.course.questions.reading import (
+    Cell,
+    NotANotebook,
+    Notebook,
+    open_notebook,
+    parts_checked,
+    parts_held,
+)
 from firm.course.questions.text import wrapped
-from firm.course.questions.verdicts import NOT_ATTEMPTED, RIGHT, WRONG, Verdict
+from firm.course.questions.verdicts import (
+    NOT_ATTEMPTED,
+    OUT_OF_DATE,
+    RIGHT,
+    WRONG,
+    Verdict,
+    since_changed,
+)
 from firm.course.questions.versions import Version
-from firm.course.questions.worksheets import TEXT_STUB, cell_id
 
-LARGEST = 100_000_000  # bytes
-CHECK_CALL = re.compile(r"""\b(?:check|preview)\(\s*["']([^"'\n]+)["']""")
-OUR_PROSE = ("intro", "-prompt", "-ask", "-written")
+OUR_PROSE = ("intro", "-prompt", "-ask", "-written", "onward")
 _one_at_a_time = Lock()  # threads that mark a class share each question's worked answers
-
-
-class NotANotebook(ValueError):
-    """A file that cannot be marked at all. The message says why."""
-
-
-class Cell(NamedTuple):
-    kind: str
-    source: str
-    name: str  # nbgrader's grade_id, or else the cell's own id
-
-
-class Notebook(NamedTuple):
-    cells: list[Cell]
-    label: dict[str, Any]  # what a worksheet's metadata says that it holds
-    kernel: str
 
 
 @dataclass
@@ -48,6 +44,7 @@ class Report:
     verdicts: dict[str, Verdict]
     failures: list[str] = field(default_factory=list)
     written: dict[str, str] = field(default_factory=dict)  # by part; "" if left blank
+    typed: dict[str, str] = field(default_factory=dict)  # each answer, as text for another device
 
     def __str__(self) -> str:
         width = max(map(len, self.verdicts))
@@ -68,57 +65,29 @@ class Report:
 
 def total(verdicts: list[Verdict]) -> str:
     count = Counter(verdict.status for verdict in verdicts)
+    stale = f", {count[OUT_OF_DATE]} out of date" if count[OUT_OF_DATE] else ""
     return (
         f"Total: {count[RIGHT]} of {len(verdicts)} right, {count[WRONG]} wrong, "
-        f"{count[NOT_ATTEMPTED]} not attempted"
+        f"{count[NOT_ATTEMPTED]} not attempted{stale}"
     )
-
-
-def read_notebook(content: bytes) -> Notebook:
-    """Take the cells from a notebook, even one that Jupyter's own validation would refuse."""
-    if len(content) > LARGEST:
-        raise NotANotebook(f"the file is larger than {LARGEST // 10**6} MB; clear its outputs")
-    if not content.strip():
-        raise NotANotebook("the file is empty")
-    try:
-        raw = json.loads(content)
-        label = dict(raw.get("metadata", {}).get("firm", {}))
-        kernel = str(raw.get("metadata", {}).get("kernelspec", {}).get("name", ""))
-        return Notebook([_cell(cell) for cell in raw["cells"]], label, kernel)
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-        if isinstance(error, ValueError) and re.match(rb'.{0,3}\s*\{\s*"', content):
-            raise NotANotebook("the notebook is truncated or damaged") from None
-        raise NotANotebook("the file is not a Jupyter notebook") from None
-
-
-def parts_checked(cell: Cell) -> list[str]:
-    """Return the parts for which a cell is the check."""
-    labels = [cell.name.removesuffix("-check")] if cell.name.endswith("-check") else []
-    found = []
-    for label in labels + CHECK_CALL.findall(cell.source if cell.kind == "code" else ""):
-        with suppress(ValueError):
-            found.append(bank.find(label)[2].id)
-    return list(dict.fromkeys(found))
 
 
 def check_notebook(path: Path, limits: Limits) -> Report:
     """Mark a learner's own notebook, in its own folder. The file is not changed."""
-    with path.open("rb") as file:
-        notebook = read_notebook(file.read(LARGEST + 1))
+    notebook = open_notebook(path)
     if "assignment" in notebook.label:
         raise NotANotebook("this is an assignment with its own numbers; your instructor marks it")
-    # A set can gain questions, and a worksheet is marked only on those that it came with.
-    words = {word for cell in notebook.cells for word in re.findall(r"\w+", cell.source)}
-    listed = [
-        k
-        for k, (group, _, part) in bank.parts().items()
-        if group.key == notebook.label.get("set") and part.name in words
-    ]
-    listed += [part for cell in notebook.cells for part in parts_checked(cell)]
+    _refuse_a_lesson(notebook)
+    listed = parts_held(notebook)
     if not listed:
         raise NotANotebook("the notebook holds no exercises; they are in the folder 'exercises'")
     with Kernel(path.parent, limits) as kernel:
-        return run_and_mark(kernel, notebook, {part: {} for part in listed}, trusted=True)
+        report = run_and_mark(kernel, notebook, {part: {} for part in listed}, trusted=True)
+        report.typed = {part: _typed(kernel, notebook, part) for part in listed}
+    for part in listed:
+        if _asks_another_question(notebook, part):
+            report.verdicts[part] = since_changed(report.verdicts[part])
+    return report
 
 
 def run_and_mark(
@@ -151,7 +120,10 @@ def run_and_mark(
         own = _own_verdicts(kernel) if trusted else {}
         for part in dict.fromkeys([*checked, *own]):
             verdict = own[part] if part in own else _mark(kernel, part, parts[part])
-            if verdict.status != NOT_ATTEMPTED:
+            is_scratch = trusted and cell.name != cell_id(part, "check")
+            if verdict.status != NOT_ATTEMPTED and is_scratch:
+                report.verdicts[part] = _with_scratch(report.verdicts[part], verdict, number)
+            elif verdict.status != NOT_ATTEMPTED:
                 report.verdicts[part] = verdict
             elif recent and not cell.name.endswith("-check"):
                 blame.setdefault(part, recent)
@@ -187,6 +159,56 @@ def written_answers(notebook: Notebook, parts: Mapping[str, Numbers]) -> dict[st
     return found
 
 
+def _refuse_a_lesson(notebook: Notebook) -> None:
+    """A lesson may show a check at work. Unless the learner added others, it holds no answers."""
+
+    def checks_in(found: Notebook) -> set[str]:
+        return {cell.source for cell in found.cells if parts_checked(cell)}
+
+    title = notebook.cells[0].source.partition("\n")[0] if notebook.cells else ""
+    for group in bank.sets().values():
+        if group.questions and not notebook.label and title.startswith(f"# {group.title}"):
+            ours = open_notebook(COURSE / "notebooks" / f"{group.lesson}.ipynb")
+            if checks_in(notebook) <= checks_in(ours):
+                raise NotANotebook(f"this is a lesson; check exercises/{group.lesson}.ipynb")
+
+
+def _asks_another_question(notebook: Notebook, part_id: str) -> bool:
+    version, part = Version.of(part_id)
+    named = {cell.name: cell.source for cell in notebook.cells}
+    names = [cell_id(version.question.id, "prompt"), cell_id(part_id, "ask")]
+    if not all(name in named for name in names):
+        return False
+    shown = " ".join(" ".join(named[name] for name in names).split())
+    in_order = ".*".join(re.escape(" ".join(text.split())) for text in version.wording(part))
+    return not re.search(in_order, shown)
+
+
+def _with_scratch(so_far: Verdict, scratch: Verdict, cell: int) -> Verdict:
+    """A check in the learner's own cell can earn a part, and cannot take one away."""
+    if scratch:
+        return scratch
+    if so_far.status != NOT_ATTEMPTED:
+        return so_far
+    return replace(scratch, message=f"{scratch.message} (Checked in cell {cell}.)")
+
+
+def _typed(kernel: Kernel, notebook: Notebook, part_id: str) -> str:
+    part = bank.find(part_id)[2]
+    if part.kind == "function":
+        defining = [
+            cell.source
+            for cell in notebook.cells
+            if cell.kind == "code"
+            and re.search(rf"^(def {part.name}\b|{part.name} *=)", cell.source, re.M)
+        ]
+        return defining[-1] if defining and not is_stub(defining[-1], part_id) else ""
+    with suppress(CellFailed):
+        value = kernel.ask("value_of", part.name).get("value") or ""
+        return value if isinstance(value, str) else ", ".join(f"{x:.10g}" for x in value)
+    return ""
+
+
 def _own_verdicts(kernel: Kernel) -> dict[str, Verdict]:
     with suppress(CellFailed):
         return {found["id"]: Verdict(**found) for found in kernel.ask("new_verdicts")}
@@ -206,8 +228,3 @@ def _mark(kernel: Kernel, part_id: str, numbers: Numbers) -> Verdict:
             return checks.mark(part_id, found["value"], numbers)
     except (CellFailed, KeyError, TypeError) as failure:
         return Verdict(part_id, WRONG, f"It could not be checked: {failure}.")
-
-
-def _cell(raw: dict[str, Any]) -> Cell:
-    name = raw.get("metadata", {}).get("nbgrader", {}).get("grade_id") or raw.get("id", "")
-    return Cell(raw["cell_type"], "".join(raw.get("source") or ""), str(name))

@@ -71,6 +71,7 @@ class Question:
     given: str = ""  # code that the learner is handed
     numbers: Choices = field(default_factory=dict)
     let: str = ""  # code that works out more values for the text
+    needs_install: bool = False  # the solution uses a library that does not run in a web page
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,12 @@ from dataclasses import dataclass
 
 from firm.course.questions.text import plain, wrapped
 
-RIGHT, WRONG, NOT_ATTEMPTED = "right", "wrong", "not attempted"
+RIGHT, WRONG, NOT_ATTEMPTED, OUT_OF_DATE = "right", "wrong", "not attempted", "out of date"
+
+CHANGED = (
+    "This question has changed since your worksheet was made. "
+    '"firm start" puts a new copy beside yours.'
+)
 
 
 @dataclass(frozen=True)
@@ -12,7 +17,7 @@ class Verdict:
     """True if the answer was right. ``message`` says why, and never gives the answer away."""
 
     id: str
-    status: str  #: "right", "wrong" or "not attempted"
+    status: str  #: "right", "wrong", "not attempted" or "out of date"
     message: str = ""
 
     def __bool__(self) -> bool:
@@ -27,3 +32,12 @@ class Verdict:
 
 def wrong(part_id: str, why: str) -> Verdict:
     return Verdict(part_id, WRONG, plain(why))
+
+
+def since_changed(verdict: Verdict) -> Verdict:
+    """Return what a verdict on today's question means for a worksheet that asks an earlier one."""
+    if CHANGED in verdict.message:
+        return verdict
+    if verdict.status != WRONG:
+        return Verdict(verdict.id, verdict.status, f"{CHANGED} {verdict.message}".strip())
+    return Verdict(verdict.id, OUT_OF_DATE, f"{CHANGED} Against the new one: {verdict.message}")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from textwrap import indent
 from typing import Any
+from zlib import crc32
 
 from firm.course.questions import bank
 from firm.course.questions.model import Mistake, Numbers, Part, Question, QuestionSet, first_of
@@ -46,6 +47,18 @@ class Version:
 
     def fill(self, text: str) -> str:
         return filled(text, self._values)
+
+    def wording(self, part: Part) -> list[str]:
+        """Return the texts that put a part to a learner, in the order that they are read."""
+        options = part.lettered(self.numbers["turn"]).values() if part.options else []
+        texts = [self.question.prompt, part.ask, *(option[0] for option in options)]
+        return [self.fill(text) for text in texts]
+
+    def edition(self, part: Part) -> str:
+        """Return a short code that changes whenever what a part asks does."""
+        code = [self.fill(self.group.setup), self.fill(self.question.given), self.opening(part)]
+        asked = "\n".join([*self.wording(part), *code, str(part.decimals)])
+        return f"{crc32(asked.encode()) % 16**5:05x}"
 
     def solution(self, part: Part) -> str:
         """Return the code that a learner might write: for a function, only its body."""
@@ -90,10 +103,13 @@ class Version:
         solved = self._after(self.question.parts.index(part) + 1)
         return filled(part.worked, {**facts, **solved, **self._values})
 
+    def handed_out(self) -> Namespace:
+        """Return what the set's opening cell and the question's own code define."""
+        return run(self.fill(self.question.given), after_setup(self.fill(self.group.setup)))
+
     def _after(self, n_parts: int) -> Namespace:
         if not self._steps:
-            start = after_setup(self.fill(self.group.setup))
-            self._steps.append(run(self.fill(self.question.given), start))
+            self._steps.append(self.handed_out())
         for part in self.question.parts[len(self._steps) - 1 : n_parts]:
             self._steps.append(run(self.code(part), self._steps[-1]))
         return self._steps[n_parts]

@@ -4,7 +4,7 @@ import _thread
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from types import FrameType
 from typing import Any
@@ -16,8 +16,18 @@ class OutOfTime(BaseException):
     """The function ran for too long. A learner's own "except Exception" cannot swallow this."""
 
 
+class Borrowed(BaseException):
+    """The function called one that would do the exercise for it. The message is its name."""
+
+
+# A host that has its own way to interrupt Python, as a web page has, puts it here.
+host_time_limit: Callable[[float], AbstractContextManager[None]] | None = None
+
+
 def time_limit(seconds: float) -> AbstractContextManager[None]:
     """Raise ``OutOfTime`` in code that runs for too long."""
+    if host_time_limit:
+        return host_time_limit(seconds)
     if threading.current_thread() is threading.main_thread() and threads_can_start():
         return _interrupted_after(seconds)
     return _traced_for(seconds)
@@ -59,19 +69,18 @@ def _traced_for(seconds: float) -> Iterator[None]:
 
 
 @contextmanager
-def calls_to(names: Sequence[str]) -> Iterator[list[str]]:
-    """Lend a list that collects each direct call to one of these functions of firm."""
-    called: list[str] = []
+def calls_to(names: Sequence[str]) -> Iterator[None]:
+    """Raise ``Borrowed`` at a direct call to one of these functions of firm."""
 
     def watch(frame: FrameType, event: str, _: Any) -> None:
         name = frame.f_code.co_name
         if event == "call" and name in names and _in_firm(frame) and not _in_firm(frame.f_back):
-            called.append(name)
+            raise Borrowed(name)
 
     before = sys.getprofile()
     sys.setprofile(watch if names else before)
     try:
-        yield called
+        yield
     finally:
         sys.setprofile(before)
 

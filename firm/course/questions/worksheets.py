@@ -7,18 +7,13 @@ from typing import Any
 
 from nbformat import NotebookNode, v4
 
+from firm.course.questions.blanks import CODE_STUB, TEXT_STUB, cell_id
 from firm.course.questions.model import Part
 from firm.course.questions.numbers import PLACES
 from firm.course.questions.text import plain, wrapped
 from firm.course.questions.versions import Version
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
-CODE_STUB, TEXT_STUB = "# YOUR CODE HERE", "YOUR ANSWER HERE"
-
-
-def cell_id(part_id: str, role: str) -> str:
-    """Name a part's ``answer``, ``check`` or ``written`` cell. nbgrader allows no dots."""
-    return f"{part_id.replace('.', '_')}-{role}"
 
 
 def heading(version: Version) -> str:
@@ -26,7 +21,7 @@ def heading(version: Version) -> str:
     return f"Exercise {question.id}: {question.title} {'★' * question.stars}"
 
 
-def asked(version: Version, part: Part) -> str:
+def asked(version: Version, part: Part, in_code: bool = True) -> str:
     """Return what a part asks, with its options or the precision that it wants."""
     text = f"**({part.id[-1]})** {version.fill(part.ask)}"
     if part.kind == "number" and part.decimals == 0 and not part.slack:
@@ -35,7 +30,8 @@ def asked(version: Version, part: Part) -> str:
         return f"{text} *Give {'them' if ',' in part.shape else 'it'} to {PLACES[part.decimals]}.*"
     options = part.lettered(version.numbers["turn"]) if part.options else {}
     listed = "".join(f"\n- **{k}.** {version.fill(option[0])}" for k, option in options.items())
-    return f"{text} *Give the letter, in quotes.*\n{listed}" if options else text
+    how = " *Give the letter, in quotes.*" if in_code else ""
+    return f"{text}{how}\n{listed}" if options else text
 
 
 def worksheet(

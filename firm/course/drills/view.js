@@ -1,0 +1,94 @@
+// Shows the screens that desk.py writes, and sends their forms back. It marks nothing.
+
+/** @typedef {{ screen?: string, problem?: string }} Reply */
+
+/**
+ * @param {HTMLElement} box holds the first screen already
+ * @param {(form: Record<string, string>) => Promise<Reply>} send
+ * @param {(screen: HTMLElement) => void} [typeset]
+ */
+export function runDrill(box, send, typeset) {
+  let clock = 0;
+  const find = (/** @type {string} */ selector) =>
+    /** @type {HTMLInputElement | null} */ (box.querySelector(selector));
+
+  function startClock() {
+    clearInterval(clock);
+    const face = find("[role=timer]");
+    if (!face) return;
+    const end = Date.now() + 1000 * Number(face.dataset.seconds);
+    const tick = () => {
+      const left = Math.ceil((end - Date.now()) / 1000);
+      const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left`;
+      face.textContent = left > 0 ? time : "Time is up. Finish this one.";
+    };
+    tick();
+    clock = window.setInterval(tick, 250);
+  }
+
+  /** @param {string} screen */
+  function show(screen) {
+    box.innerHTML = screen;
+    typeset?.(box);
+    startClock();
+    const first = find("input:not([type=hidden])") ?? find(".buttons button");
+    const text = find("[data-read]");
+    if (text) text.id = `drill-${Math.random().toString(36).slice(2)}`;
+    first?.setAttribute("aria-describedby", text?.id ?? "");
+    first?.focus({ preventScroll: true });
+    box.scrollIntoView({ block: "nearest" });
+  }
+
+  box.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (box.ariaBusy) return;
+    box.ariaBusy = "true";
+    const fields = new FormData(/** @type {HTMLFormElement} */ (event.target), event.submitter);
+    const form = Object.fromEntries([...fields].map(([name, value]) => [name, String(value)]));
+    const reply = await send(form).catch((error) => ({ screen: "", problem: error.message }));
+    box.ariaBusy = null;
+    if (reply.screen) show(reply.screen);
+    else find("[role=alert]")?.replaceChildren(reply.problem ?? "");
+  });
+
+  box.addEventListener("click", (event) => {
+    // The second half of a double click would land on the next screen's button.
+    const target = /** @type {HTMLElement} */ (event.target);
+    if (event.detail > 1 && target.matches(".buttons button")) event.preventDefault();
+    // A phone's number pad may have no minus key.
+    const field = find("[name=typed]");
+    if (field && target.matches("[data-sign]")) {
+      field.value = field.value.startsWith("-") ? field.value.slice(1) : `-${field.value}`;
+      field.focus();
+    }
+  });
+
+  box.addEventListener("keydown", (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+    if (/^[1-9]$/.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey)) {
+      find(`[name=point${Number(event.key) - 1}]`)?.click();
+    }
+  });
+  startClock();
+}
+
+// What anywidget calls, in a notebook.
+export default {
+  /** @param {{ model: any, el: HTMLElement }} widget */
+  render({ model, el }) {
+    const box = el.appendChild(document.createElement("div"));
+    box.className = "drill firm-live";
+    box.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes Enter and the digits
+    box.innerHTML = model.get("screen");
+    runDrill(box, (form) => {
+      model.send(form);
+      return new Promise((resolve) => {
+        const heard = (/** @type {Reply} */ reply) => {
+          model.off("msg:custom", heard);
+          resolve(reply);
+        };
+        model.on("msg:custom", heard);
+      });
+    });
+  },
+};

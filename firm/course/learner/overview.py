@@ -1,0 +1,63 @@
+"""One screen: what is done, and what is next."""
+
+from dataclasses import dataclass
+
+from firm.course.learner.records import Records
+from firm.course.questions import bank
+from firm.course.questions.model import QuestionSet
+from firm.course.questions.verdicts import OUT_OF_DATE, RIGHT, WRONG
+
+BAR = 10  # characters
+
+
+@dataclass(frozen=True)
+class Lesson:
+    group: QuestionSet
+    parts: list[str]
+    left: list[str]
+    done: bool
+
+
+def overview(records: Records) -> list[str]:
+    """Return a line for each lesson with a worksheet, and then the next step."""
+    lessons = [_lesson(group, records) for group in bank.sets().values()]
+    width = max(len(lesson.group.title) for lesson in lessons)
+    lines = [_line(lesson, records, width) for lesson in lessons if lesson.parts]
+    n_parts, n_left = len(bank.parts()), sum(len(lesson.left) for lesson in lessons)
+    return [*lines, f"Exercises: {n_parts - n_left} of {n_parts} parts right."]
+
+
+def next_step(records: Records) -> str:
+    """Go on from the lesson that was last worked on. The site's home page does the same."""
+    lessons = [_lesson(group, records) for group in bank.sets().values()]
+    place = {k: n for n, lesson in enumerate(lessons) for k in [lesson.group.lesson, *lesson.parts]}
+    last = max(((w.time, place[w.id]) for w in records.work if w.id in place), default=(0, 0))[1]
+    ahead = [lesson for lesson in lessons[last:] if not lesson.done]
+    to_answer = [lesson for lesson in lessons[last:] + lessons[:last] if lesson.left]
+    if not to_answer:
+        return "Next: every exercise is right. Keep it fresh with: firm drill"
+    lesson = to_answer[0]
+    sheet = f"exercises/{lesson.group.lesson}.ipynb"
+    if ahead and not ahead[0].parts:
+        return f"Next: read on from notebooks/{ahead[0].group.lesson}.ipynb\n      then {sheet}"
+    if any(records.latest(part, "answer") for part in lesson.parts):
+        return f"Next: {lesson.left[0]}, in {sheet}"
+    return f"Next: read notebooks/{lesson.group.lesson}.ipynb\n      then {sheet}"
+
+
+def _lesson(group: QuestionSet, records: Records) -> Lesson:
+    right = {work.id for work in records.work if work.status == RIGHT}
+    parts = [part.id for question in group.questions for part in question.parts]
+    left = [part for part in parts if part not in right]
+    read = records.latest(group.lesson, "read")
+    return Lesson(group, parts, left, done=not left if parts else bool(read and read.text))
+
+
+def _line(lesson: Lesson, records: Records, width: int) -> str:
+    n_right = len(lesson.parts) - len(lesson.left)
+    bar = "#" * (BAR * n_right // len(lesson.parts))
+    latest = [work.status for k in lesson.left if (work := records.latest(k, "answer"))]
+    notes = [f"{latest.count(s)} {s}" for s in (WRONG, OUT_OF_DATE) if s in latest]
+    score = f"{n_right:2} of {len(lesson.parts):2}"
+    note = "done" if lesson.done else ", ".join(notes)
+    return f"{lesson.group.title:{width}}  {bar:.<{BAR}}  {score}  {note}".rstrip()

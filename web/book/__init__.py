@@ -1,0 +1,1 @@
+"""What the site adds to lessons that are plain Markdown. ``extension.py`` says in what order."""

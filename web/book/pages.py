@@ -1,0 +1,60 @@
+"""Give a page its figures and its mathematics, and make each kind of passage known at a glance."""
+
+import json
+import re
+
+from bs4 import BeautifulSoup
+from docutils import nodes
+
+from web.book import opening
+from web.book.places import piece, to_root
+from web.book.scripts import run_with_node
+
+STATEMENT = re.compile(r"(Definition|Proposition)\s(\d+)\.(\d+)")
+FOLDS = {"Hint": "hint", "Solution": "solution", "Answer": "solution"}
+
+
+def add_figures(page: BeautifulSoup, name: str, doctree: nodes.document) -> None:
+    cells = [
+        node for node in doctree.findall(nodes.container) if node.get("nb_element") == "cell_code"
+    ]
+    for cell, shown in zip(cells, page.select("div.cell"), strict=True):
+        for holder in shown.select("[data-figure]"):
+            holder["data-alt"] = cell["cell_metadata"]["mystnb"]["image"]["alt"]
+    for holder in page.select("[data-opening]"):
+        holder.append(BeautifulSoup(opening.KEPT.read_text(encoding="utf-8"), "html.parser"))
+    for holder in page.select("[data-figure]"):
+        drawn = json.loads(str(holder["data-figure"]))
+        alt = holder.get("data-alt", opening.ALT)
+        holder.replace_with(piece("figure", folder=f"{to_root(name)}_images", alt=alt, **drawn))
+
+
+def mark_kinds(page: BeautifulSoup) -> None:
+    for quote in page.select("blockquote"):
+        if found := STATEMENT.match(quote.get_text().strip()):
+            quote.attrs |= {"class": found[1].lower(), "id": "-".join(found.groups()).lower()}
+    for summary in page.select("details > summary"):
+        if summary.parent and (kind := FOLDS.get(summary.get_text().partition(" ")[0])):
+            summary.parent["class"] = kind
+    for section in page.select("section#what-to-remember"):
+        section["class"] = "summary"
+
+
+def typeset(page: BeautifulSoup) -> None:
+    found = page.select(".math")
+    if not found:
+        return
+    formulas = [(tag.get_text().strip()[2:-2], tag.name == "div") for tag in found]
+    typeset = json.loads(run_with_node("typeset.ts", given=json.dumps(formulas)))
+    for tag, html in zip(found, typeset, strict=True):
+        tag.clear()
+        tag.append(BeautifulSoup(html, "html.parser"))
+
+
+def cue_what_is_wide(page: BeautifulSoup) -> None:
+    """Put whatever may not fit a phone in a frame, which says when there is more to the right."""
+    for wrapper in page.select(".table-wrapper, .math-wrapper"):
+        wrapper.unwrap()
+    for tag in page.select("table, div.math, .cell_output .highlight"):
+        scroller = tag.wrap(page.new_tag("div"))
+        scroller.wrap(page.new_tag("div", attrs={"class": "wide"}))
