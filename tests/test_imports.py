@@ -147,7 +147,7 @@ def test_the_core_install_runs_every_rule_a_report_and_the_drills(tmp_path):
 result = firm.compare(firm.synthmkt.stable(names=20, months=30).panel, firm.rules.BY_NAME)
 firm.report(result, {str(tmp_path / "r.html")!r})
 firm.ensemble, firm.experiments, firm.overfit, firm.explore
-import firm.course.drills.terminal, firm.course.drills.anki, firm.course.questions.start
+import firm.course.drills.terminal, firm.course.drills.anki, firm.course.learner.start
 """
     assert run_with_only(CORE_NEEDS, code).stderr == ""
 

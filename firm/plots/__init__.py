@@ -2,6 +2,7 @@
 
 from firm.plots.figures import band, gains, reference, running_total, swarm
 from firm.plots.style import (
+    AMOUNTS,
     BLACK,
     BLUE,
     COLOURS,
@@ -10,6 +11,7 @@ from firm.plots.style import (
     ORANGE,
     PURPLE,
     RED,
+    SIGNED,
     SKY,
     STYLE,
     colour,
@@ -17,6 +19,6 @@ from firm.plots.style import (
 )
 
 __all__ = [
-    "BLACK", "BLUE", "COLOURS", "GREEN", "GREY", "ORANGE", "PURPLE", "RED", "SKY", "STYLE", "band",
-    "colour", "gains", "reference", "running_total", "swarm", "use_style",
+    "AMOUNTS", "BLACK", "BLUE", "COLOURS", "GREEN", "GREY", "ORANGE", "PURPLE", "RED", "SIGNED",
+    "SKY", "STYLE", "band", "colour", "gains", "reference", "running_total", "swarm", "use_style",
 ]  # fmt: skip

@@ -4,6 +4,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.rcsetup import cycler
 
 # Paul Tol's and Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -29,6 +30,11 @@ COLOURS = {
     "regime": "#6699CC",
     "adaptive": "#882255",
 }
+# Heat maps fade to nothing and not to white, so that they suit a dark page too.
+AMOUNTS = LinearSegmentedColormap.from_list("amounts", [to_rgba(BLUE, 0), to_rgba(BLUE)])
+SIGNED = LinearSegmentedColormap.from_list(
+    "signed", [(0, (RED, 1)), (0.5, (RED, 0)), (0.5, (BLUE, 0)), (1, (BLUE, 1))]
+)
 STYLE: dict[Any, Any] = {
     "figure.figsize": (7, 3.6),
     "figure.dpi": 110,

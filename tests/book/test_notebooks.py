@@ -4,6 +4,8 @@ import re
 
 from lessons import ROOT, cells, each_lesson
 
+import firm
+
 # Given and hand-worked numbers are written as mathematics or code. Any other decimal or percentage
 # is a measurement, unless it is a section number or a convention like "95% interval".
 NOT_MEASURED = re.compile(
@@ -73,3 +75,15 @@ def test_is_plain_markdown(path):
 @each_lesson
 def test_is_in_the_book(path):
     assert f"notebooks/{path.stem}\n" in (ROOT / "_toc.yml").read_text()
+
+
+@each_lesson
+def test_the_syllabus_gives_the_lessons_own_time(path):
+    about = re.search(r"\*About (\w+) (minutes|hours)", cells(path, "markdown")[0].source)
+    minutes = about[1] if about[2] == "minutes" else 60 * {"two": 2, "four": 4}[about[1]]
+    assert re.search(rf"{path.name}\) \|.*\| {minutes} \|", (ROOT / "index.md").read_text())
+
+
+def test_the_table_of_rules_has_every_rule():
+    listed = re.findall(r'^\| `"(\w+)"`', (ROOT / "docs/interface.md").read_text(), re.M)
+    assert sorted(listed) == sorted(firm.rules.BY_NAME)

@@ -1,6 +1,4 @@
 import base64
-import json
-import re
 
 import pytest
 
@@ -25,14 +23,13 @@ def test_a_live_slider_redraws(explorer):
     assert encoded(explorer, 3, 5) != encoded(explorer, 2, 0)
 
 
-def test_the_book_gets_every_frame_with_the_last_slider_fastest(explorer):
-    frames = json.loads(re.search(r"parentElement, (\[.*\])\)", explorer.html())[1])
-    assert frames == [encoded(explorer, a, b) for a in [1, 2, 3] for b in [0, 5]]
+def test_words_get_buttons_and_not_a_slider():
+    size, world, _ = firm.explore(lambda *_: None, {"n": [1, 2], "w": ["a", "b"]}).widget().children
+    assert [type(c).__name__ for c in (size, world)] == ["SelectionSlider", "RadioButtons"]
 
 
 def test_labels_stay_text(explorer):
-    assert "<b>" not in explorer.html()
-    assert 'alt="a &quot;line&quot;"' in explorer.html()
+    assert 'alt="a &quot;line&quot;"' in explorer.widget().children[-1].value
 
 
 def test_a_start_that_is_on_no_slider_is_refused():

@@ -56,6 +56,11 @@ def dress(app: Sphinx, name: str, _: str, context: dict[str, Any], doctree: Any)
     pages.typeset(page)
     pages.cue_what_is_wide(page)
     context["body"] = str(page)
+    if name == "index":
+        context["next"] = {
+            "link": "notebooks/00_before_you_start.html",
+            "title": "Before you start",
+        }
     contents = BeautifulSoup(context["toc"], "html.parser")
     pages.typeset(contents)
     context["toc"] = str(contents)

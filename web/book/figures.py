@@ -80,6 +80,7 @@ def explorer_markup(explorer: Explorer) -> str:
 def darkened(svg: str) -> str:
     """Return a figure for the dark theme: greys are reversed, and colours keep their hue."""
     svg = re.sub(r"((?:fill|stroke): )(#[0-9a-f]{6})", lambda m: m[1] + _on_dark(m[2]), svg)
+    svg = re.sub(r"(?<=opacity: )0\.\d+", lambda m: f"{float(m[0]) ** 0.85:.2f}", svg)
     return svg.replace("<svg ", f'<svg fill="{_on_dark("#000000")}" ', 1)  # black goes unwritten
 
 

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 
 WIDTH = 4.0  # inches, shown at 358 pixels: 10-point text is then 12 pixels high
@@ -49,7 +50,7 @@ def rearrange(figure: Figure) -> None:
 
 
 def _stack(figure: Figure, panels: list[Axes], places: list[Any]) -> None:
-    grid = figure.add_gridspec(len(places), 1)
+    grid = figure.add_gridspec(len(places), 1, hspace=0.06)
     xlabels = {ax.get_xlabel() for ax in panels} - {""}
     for ax in panels:
         sharing = ax.get_shared_y_axes().get_siblings(ax)
@@ -92,9 +93,14 @@ def _legend_below(ax: Axes, legend: Legend) -> float:
 
 
 def _uncrowd(ax: Axes) -> None:
-    boxes = [label.get_window_extent() for label in ax.get_xticklabels() if label.get_text()]
-    if any(left.x1 + 3 > right.x0 for left, right in pairwise(boxes)):
-        if hasattr(ax.xaxis.get_major_locator(), "locs"):  # each was chosen, so none may go
-            ax.tick_params(axis="x", labelsize=9, labelrotation=45)
-        else:
-            ax.locator_params(axis="x", nbins=4)
+    def is_crowded() -> bool:
+        boxes = [label.get_window_extent() for label in ax.get_xticklabels() if label.get_text()]
+        return any(left.x1 + 4 > right.x0 for left, right in pairwise(boxes))
+
+    if isinstance(ax.xaxis.get_major_locator(), MaxNLocator):
+        for count in (4, 3, 2):
+            if is_crowded():
+                ax.locator_params(axis="x", nbins=count)
+    elif is_crowded():  # each of these labels was chosen, so none may go
+        is_wordy = max(len(label.get_text()) for label in ax.get_xticklabels()) > 3
+        ax.tick_params(axis="x", labelsize=9, labelrotation=45 * is_wordy)

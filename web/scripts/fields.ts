@@ -8,6 +8,7 @@ export class Field {
   private readonly edition: string;
   private readonly inputs: HTMLInputElement[]; // one, or a radio button for each option
   private draft?: store.Work;
+  private list?: HTMLElement;
   private redraw = () => {};
 
   constructor(
@@ -71,16 +72,21 @@ export class Field {
   }
 
   private listVersions() {
-    this.box.querySelector(".versions")?.remove();
+    this.list?.remove();
     const first = this.inputs[0];
-    if (!first || first.type === "radio") return;
+    if (!first) return;
     const byText = new Map(store.versions(this.id, this.kind).map((old) => [old.text, old]));
     const others = [...byText.values()].filter((old) => old.text.trim() && old.text !== this.text);
     const choices = others.reverse().map(({ at, status, text }) => {
       const when = new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
       return { text, label: `${when}, ${status || "not checked"}` };
     });
-    if (first.defaultValue && this.latest && !this.isUntouched) {
+    if (
+      first.classList.contains("code") &&
+      first.defaultValue &&
+      this.latest &&
+      !this.isUntouched
+    ) {
       choices.push({ text: first.defaultValue, label: "The blank" });
     }
     const rows = choices.map(({ text, label }) => {
@@ -93,7 +99,11 @@ export class Field {
       const restore = make("button", { type: "button", onclick }, "Restore");
       return make("li", {}, make("span", {}, label), restore, make("pre", {}, text));
     });
-    const list = [make("summary", {}, "Earlier versions"), make("ul", {}, ...rows)];
-    if (rows.length) this.box.append(make("details", { className: "versions" }, ...list));
+    const list = [
+      make("summary", {}, `Earlier versions${this.kind === "words" ? " of your words" : ""}`),
+      make("ul", {}, ...rows),
+    ];
+    this.list = make("details", { className: "versions" }, ...list);
+    if (rows.length) this.box.parentElement?.append(this.list); // below the button, which keeps still
   }
 }

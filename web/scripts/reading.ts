@@ -1,4 +1,4 @@
-// Figures with sliders, a cue on whatever scrolls sideways, and the site's own address.
+// Menus, figures with sliders, a cue on whatever scrolls sideways, and the site's own address.
 import { all, isServed, one, url } from "./site";
 
 /** Frames are listed with the last control moving fastest, like the digits of a number. */
@@ -46,7 +46,21 @@ function cueScrolling(holder: HTMLElement) {
   void document.fonts.ready.then(update);
 }
 
+/** The theme's menu buttons have no names, and its sidebar may open far from this page's entry. */
+function finishMenus() {
+  for (const [selector, name] of [
+    [".nav-overlay-icon", "Menu"],
+    [".toc-overlay-icon", "On this page"],
+  ] as const) {
+    for (const icon of all(selector)) Object.assign(icon, { role: "button", ariaLabel: name });
+  }
+  const [sidebar, entry] = [one(".sidebar-scroll"), all(".current-page > a")[0]];
+  const below = entry ? entry.getBoundingClientRect().top - innerHeight / 2 : 0;
+  sidebar.scrollBy({ top: below, behavior: "instant" });
+}
+
 export function setUpReading() {
+  finishMenus();
   all("form.explorer").forEach(setUpExplorer);
   all(".wide").forEach(cueScrolling);
   for (const file of isServed ? all("[data-address]") : []) {

@@ -64,7 +64,12 @@ export function runDrill(box, send, typeset) {
   });
 
   box.addEventListener("keydown", (event) => {
-    if (event.repeat && event.key === "Enter") event.preventDefault();
+    // JupyterLab cancels what Enter would do in a form. A key held down must not skip screens.
+    const target = /** @type {HTMLElement} */ (event.target);
+    if (event.key === "Enter" && target.matches("input, button")) {
+      event.preventDefault();
+      if (!event.repeat) (target.matches("button") ? target : find(".buttons button"))?.click();
+    }
     if (/^[1-9]$/.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey)) {
       find(`[name=point${Number(event.key) - 1}]`)?.click();
     }

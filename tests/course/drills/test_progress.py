@@ -8,10 +8,10 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
-from fsrs import Rating
+from fsrs import Card, Rating
 
 import firm
-from firm.course.drills import session
+from firm.course.drills import schedule, session
 from firm.course.drills.cards import Asked, matching
 from firm.course.drills.progress import Answer, Progress
 from firm.course.drills.session import Session
@@ -97,6 +97,26 @@ def test_a_miss_comes_back_soon_and_a_hit_does_not(tmp_path, clock):
     assert hit not in [answer(sitting, asked) for asked in iter(sitting.next, None)]
     clock(days=30)
     assert Session(matching(), Progress(tmp_path)).next().drill.id in (missed, hit)
+
+
+def due_after(hours_apart, answers):
+    times = [START + k * timedelta(hours=hours_apart) for k in range(answers)]
+    card = schedule.cards([Answer("ceiling", at, Rating.Good) for at in times])["ceiling"]
+    return (card.due - times[-1]) / timedelta(days=1)
+
+
+def test_a_day_is_a_day_even_a_few_minutes_early():
+    card = Card(card_id=0)
+    for day in range(7):
+        card = schedule.FSRS.review_card(card, Rating.Good, START + timedelta(days=day))[0]
+    days = (card.due - card.last_review).days
+    assert [due_after(hours, 7) for hours in (23, 23.9, 24, 24.1)] == [days] * 4
+    assert days > 14
+
+
+def test_short_gaps_add_up_to_days_and_one_sitting_does_not():
+    assert due_after(11, 14) > 10
+    assert due_after(0.1, 7) < 5
 
 
 def test_a_mock_ends_on_time_and_names_the_lessons_to_reread(tmp_path, clock):

@@ -156,5 +156,5 @@ def test_the_weekend_agrees_with_the_experiments():
 def test_the_build_agrees_with_firm_and_refuses_to_borrow_from_it(name, monkeypatch):
     (part,) = [p for q in bank.sets()["build"].questions for p in q.parts if p.name == name]
     assert "yourself" in mark(part.id, getattr(combine, name)).message
-    monkeypatch.setattr(functions, "calls_to", lambda _: nullcontext([]))
+    monkeypatch.setattr(functions, "calls_to", lambda _: nullcontext())
     assert mark(part.id, getattr(combine, name))

@@ -168,3 +168,33 @@ def test_a_hint_by_its_level(capsys):
 def test_a_preview_says_how_an_answer_is_read(part, answer, said, capsys):
     firm.preview(part, answer)
     assert capsys.readouterr().out.endswith(f": {said}\n")
+
+
+@pytest.mark.parametrize(
+    ("dress", "said"),
+    [
+        (lambda x: round(x, 3), "It rounds its result"),
+        (lambda x: 100 * x, "It returns a percentage"),
+        (lambda x: round(100 * x, 1), "a rounded percentage"),
+        (lambda x: f"{x:.1%}", "with no formatting"),
+    ],
+)
+def test_a_right_function_whose_result_is_dressed_up(dress, said):
+    version, part = Version.of("14.5b")
+    assert said in mark("14.5b", lambda *args: dress(version.answer(part)(*args))).message
+
+
+def test_a_hint_for_a_whole_question_is_for_its_first_open_part(capsys, monkeypatch):
+    monkeypatch.setattr(checks, "latest", {})
+    firm.hint("14.1", 1)
+    assert "for 14.1a" in capsys.readouterr().out
+    firm.check("14.1a", 0.035), firm.hint("14.1", 1)
+    assert "for 14.1b" in capsys.readouterr().out
+
+
+def test_an_edition_follows_the_numbers_and_the_order_of_the_options():
+    for part_id, numbers in [("14.1a", {"K": 6}), ("14.3a", {"turn": 1})]:
+        (book, part), (other, _) = Version.of(part_id), Version.of(part_id, numbers)
+        assert book.edition(part) != other.edition(part)
+        assert "changed" not in firm.check(part_id, edition=book.edition(part)).message
+        assert "changed" in firm.check(part_id, edition=other.edition(part)).message

@@ -10,6 +10,7 @@ import nbformat
 import pytest
 from click.testing import CliRunner
 from nbgrader.nbgraderformat import MetadataValidator
+from nbgrader.validator import Validator
 
 from firm.course import cli
 from firm.course.cli import main
@@ -145,15 +146,50 @@ def test_a_learners_own_notebook_in_any_encoding(tmp_path, encoding):
     assert firm("check", path).exit_code == 0
 
 
-def test_start_never_overwrites(tmp_path):
-    folder = tmp_path / "my course"
-    assert "jupyter lab" in firm("start", folder).output
-    mine, lost = folder / "exercises/14_09_exercises.ipynb", folder / "notebooks/glossary.md"
-    mine.write_text("my work")
-    lost.unlink()
-    assert "Copied 1 file " in firm("start", folder).output
-    assert (mine.read_text(), lost.exists()) == ("my work", True)
-    assert not (folder / "solutions").exists()
+def test_a_scratch_check_takes_nothing_away_and_is_named_when_wrong(tmp_path):
+    path = answered(tmp_path / "a.ipynb", q14_1a_answer="ic_of_blend = 0.035")
+    notebook = nbformat.read(path, as_version=4)
+    scratch = 'firm.check("14.1a", 0.5)\nfirm.check("14.1b", 0.5)'
+    notebook.cells.append(nbformat.v4.new_code_cell(scratch))
+    nbformat.write(notebook, path)
+    verdicts = check_notebook(path, Limits()).verdicts
+    assert verdicts["14.1a"]
+    assert f"(Checked in cell {len(notebook.cells)}.)" in verdicts["14.1b"].message
+
+
+@pytest.mark.parametrize("lesson", ["14_09_exercises", "14_10_weekend"])
+def test_a_lesson_is_not_mistaken_for_its_worksheet(lesson):
+    result = firm("check", ROOT / f"notebooks/{lesson}.ipynb")
+    assert (result.exit_code, f"check exercises/{lesson}.ipynb" in result.output) == (2, True)
+
+
+def test_a_worksheet_with_no_editions_is_still_known_to_ask_another_question(tmp_path):
+    path = answered(
+        tmp_path / "old.ipynb",
+        q14_1_prompt="You hold 20 signals.",
+        q14_1a_answer="ic_of_blend = 0.037",
+        q14_1a_check='firm.check("14.1a", ic_of_blend)',
+        q14_1b_answer="ic_in_the_limit = 0.04",
+        q14_2a_answer="weights_by_ic = [1, 2, 3]",
+    )
+    verdicts = check_notebook(path, Limits()).verdicts
+    found = [
+        (verdicts[k].status, "has changed" in verdicts[k].message)
+        for k in ["14.1a", "14.1b", "14.2a"]
+    ]
+    assert found == [("out of date", True), ("right", True), ("wrong", False)]
+
+
+@pytest.mark.parametrize(("folder", "passes"), [("exercises", False), ("solutions", True)])
+def test_the_validate_button_tells_a_blank_from_a_solution(folder, passes):
+    failed = Validator().validate(str(ROOT / folder / "14_01_geometry.ipynb")).get("failed", [])
+    assert len(failed) == (0 if passes else 5)
+
+
+def test_the_validate_button_fails_a_blank_assignment(tmp_path):
+    firm("assign", tmp_path, "--questions", "14.1,14.5", "--seed", 1)
+    (blank,) = tmp_path.glob("release/*/*.ipynb")
+    assert len(Validator().validate(str(blank))["failed"]) == 4
 
 
 def test_a_long_temporary_folder_is_no_obstacle(tmp_path, monkeypatch):
