@@ -14,9 +14,10 @@ BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
 
 # On paper nothing can be unfolded, and links to other pages would point into this folder.
 FOR_PAPER = """async () => {
-  document.querySelectorAll("article details:not(.hide)").forEach(d => d.open = true);
+  document.querySelectorAll("article details:not(.hide, .scratch)").forEach(d => d.open = true);
   document.querySelectorAll("a:not([href^='http'])").forEach(a => a.removeAttribute("href"));
-  await window.MathJax?.startup?.promise;
+  const images = [...document.images].filter(image => image.offsetWidth);
+  await Promise.all(images.map(image => (image.loading = "eager", image.decode())));
   document.body.offsetHeight;
   await document.fonts.ready;
 }"""
@@ -51,7 +52,7 @@ def main() -> None:
         page = playwright.chromium.launch(executable_path=found).new_page()
         for name in [contents["root"], *(n for n in names if n.startswith("notebooks/"))]:
             chapter = printed(page, name)
-            book.append(chapter, outline_item=page.title().partition(" — ")[0])
+            book.append(chapter, outline_item=page.title().partition(" - Signal Combination")[0])
     book.write(TARGET)
     print(f"Wrote {len(book.pages)} pages to {TARGET.relative_to(ROOT)}")
 

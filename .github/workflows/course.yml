@@ -18,7 +18,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest # has make and Chrome
-    timeout-minutes: 60
+    timeout-minutes: 90
     strategy:
       fail-fast: false
       matrix:
@@ -39,17 +39,36 @@ jobs:
         uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
+      - if: inputs.publish && matrix.python == '3.11'
+        uses: actions/upload-artifact@v7
+        with:
+          name: colab
+          path: _build/colab
 
   publish:
     if: inputs.publish
     needs: test
     runs-on: ubuntu-latest
     permissions:
+      contents: write # for the branch that Colab reads
       pages: write
       id-token: write
     environment:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
+      - uses: actions/download-artifact@v7
+        with:
+          name: colab
+      - name: Replace the branch "colab" with the notebooks that install the course
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          git init --quiet --initial-branch colab
+          git add --all
+          git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" \
+            commit --quiet --message "Notebooks for Colab, from $GITHUB_SHA"
+          gh auth setup-git
+          git push --force "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" colab
       - id: deploy
         uses: actions/deploy-pages@v5

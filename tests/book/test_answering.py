@@ -139,7 +139,7 @@ def test_the_editor_indents_and_lets_the_keyboard_out(device):
     page = device(1366)
     page.goto(EXERCISES)
     field(page, "14.5b").press("Control+End")
-    page.keyboard.type("if True:\nreturn (b - c * a) / np.sqrt(1 - c**2)")
+    page.keyboard.type("if True:\nreturn (rho2 - c * rho1) / np.sqrt(1 - c**2)")
     page.keyboard.press("Shift+Enter")
     expect(part(page, "14.5b").get_by_role("status")).to_have_text("14.5b: right.", timeout=60_000)
     page.keyboard.press("Escape")
@@ -181,9 +181,9 @@ def test_a_full_store_is_said_and_the_work_can_be_rescued(device):
     assert '"0.035"' in saved.value.path().read_text()
 
 
-def test_a_lost_connection_is_said_and_the_next_try_works(device):
-    page = device()
-    page.goto(EXERCISES)
+def test_a_lost_connection_is_said_and_the_next_try_works(browser, server):
+    page = browser.new_page()
+    page.goto(server.address + EXERCISES)
     page.context.route("**/pyodide.wasm.bin", lambda route: route.abort())
     assert "Python did not load" in check(page, "14.1a", "0.035")
     page.context.unroute_all()

@@ -49,7 +49,10 @@ def test_a_colab_copy_runs_where_the_course_is_not_installed(tmp_path):
     with serving(copies) as server:
         handouts.write_colab_copies(copies, SITE, server.address.rstrip("/"), REPOSITORY)
         sheet = copies / "exercises/14_01_geometry.ipynb"
-        said = run("-m", "nbconvert", "--execute", "--to", "markdown", "--stdout", sheet)
+        code = (
+            f"import nbclient, nbformat; print(nbclient.execute(nbformat.read({str(sheet)!r}, 4)))"
+        )
+        said = run("-c", code)
     assert "geometry.1a: not attempted" in said
     for path in copies.rglob("*.ipynb"):
         text = "\n".join(cell.source for cell in nbformat.read(path, as_version=4).cells)

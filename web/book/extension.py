@@ -44,6 +44,12 @@ def unlink_worksheets(_: Sphinx, __: str, source: list[str]) -> None:
 
 
 def dress(app: Sphinx, name: str, _: str, context: dict[str, Any], doctree: Any) -> None:
+    # These two serve Sphinx's own search. One takes the "/" key, even from someone typing code.
+    context["script_files"][:] = [
+        script
+        for script in context["script_files"]
+        if Path(script.filename or "").name not in ("doctools.js", "sphinx_highlight.js")
+    ]
     if doctree is None:
         return
     page = BeautifulSoup(context["body"], "html.parser")

@@ -36,6 +36,8 @@ def mark_kinds(page: BeautifulSoup) -> None:
     for summary in page.select("details > summary"):
         if summary.parent and (kind := FOLDS.get(summary.get_text().partition(" ")[0])):
             summary.parent["class"] = kind
+    for code in page.select("details.hide"):
+        code["class"] = "hide"  # and not the theme's loud box
     for section in page.select("section#what-to-remember"):
         section["class"] = "summary"
 
@@ -55,6 +57,6 @@ def cue_what_is_wide(page: BeautifulSoup) -> None:
     """Put whatever may not fit a phone in a frame, which says when there is more to the right."""
     for wrapper in page.select(".table-wrapper, .math-wrapper"):
         wrapper.unwrap()
-    for tag in page.select("table, div.math, .cell_output .highlight"):
+    for tag in page.select("table, div.math, div > .highlight"):
         scroller = tag.wrap(page.new_tag("div"))
         scroller.wrap(page.new_tag("div", attrs={"class": "wide"}))

@@ -26,10 +26,12 @@ def collect(page: BeautifulSoup, name: str) -> None:
         text, is_heading = _text(tag), tag.name.startswith("h")
         heading = text if tag.name in ("h2", "h3") else heading
         tag["id"] = tag.get("id") or f"p{k}"
+        in_bold = [bold.get_text() for bold in tag.select("strong")]
         _passages[name].append({
             "id": f"{name}.html#{tag['id']}",
             "place": f"{title}: {heading}" if heading else title,
             "heading": heading,
+            "bold": " ".join(term for term in in_bold if len(term) < 40),
             "text": text,
             "weight": weight * (0.7 if is_heading or tag.name == "tr" else 1),
         })  # fmt: skip

@@ -26,7 +26,6 @@ function setUpDrill(holder: HTMLElement) {
     const reply = await python.ask<Saved>("drill", { form, stored: stored() });
     store.merge(reply.records);
     formulas ??= await import(live("formulas.js"));
-    void showStanding(standing);
     return reply;
   }
   runDrill(one(".drill", holder), send, (screen) => formulas?.typeset(screen));

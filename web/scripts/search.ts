@@ -3,7 +3,7 @@ import MiniSearch from "minisearch";
 import { stemmer } from "stemmer";
 import { make, one, url } from "./site";
 
-type Passage = { id: string; place: string; heading: string; text: string; weight: number };
+type Passage = Record<"id" | "place" | "heading" | "bold" | "text", string> & { weight: number };
 declare const PASSAGES: Passage[];
 
 const MOST = 40;
@@ -12,7 +12,7 @@ const WORD = /[\p{L}\p{N}]+(?:\.\d+)?/gu;
 
 const stem = (word: string) => stemmer(word.toLowerCase().replace(/iz(e|ation|ing)/, "is$1"));
 const index = new MiniSearch<Passage>({
-  fields: ["text", "heading"],
+  fields: ["text", "heading", "bold"],
   tokenize: (text) => text.match(WORD) ?? [],
   processTerm: stem,
 });
@@ -39,7 +39,11 @@ function find(query: string) {
     const passage = byId.get(id);
     return (passage?.weight ?? 1) * (passage?.text.toLowerCase().includes(phrase) ? 2 : 1);
   };
-  const options = { combineWith: "AND" as const, boostDocument, boost: { heading: 0.5 } };
+  const options = {
+    combineWith: "AND" as const,
+    boostDocument,
+    boost: { heading: 0.5, bold: 1.5 },
+  };
   const inText = (found: ReturnType<typeof index.search>) =>
     found.filter(({ match }) => Object.values(match).flat().includes("text"));
   const exact = inText(index.search(query, options));
