@@ -36,8 +36,8 @@ def mark_kinds(page: BeautifulSoup) -> None:
     for summary in page.select("details > summary"):
         if summary.parent and (kind := FOLDS.get(summary.get_text().partition(" ")[0])):
             summary.parent["class"] = kind
-    for code in page.select("details.hide"):
-        code["class"] = "hide"  # and not the theme's loud box
+    for tag in page.select("details.hide, details.hide > summary > *"):  # not the theme's loud box
+        tag["class"] = " ".join(k for k in tag.get_attribute_list("class") if "admonition" not in k)
     for section in page.select("section#what-to-remember"):
         section["class"] = "summary"
 
