@@ -54,6 +54,7 @@ sphinx:
     html_domain_indices: false
     pygments_style: a11y-light
     autodoc_member_order: bysource
+    autodoc_preserve_defaults: true
     autodoc_typehints: none
     toc_object_entries_show_parents: hide
     myst_heading_anchors: 3

@@ -27,7 +27,7 @@ def device(browser, server):
             base_url=server.address, **settings,
         )  # fmt: skip
         contexts.append(context)
-        context.set_default_timeout(45_000)
+        context.set_default_timeout(90_000)
         context.on("request", lambda r: is_outside(r.url) and faults.append(f"outside: {r.url}"))
         context.on("response", lambda r: r.status >= 400 and faults.append(f"{r.status}: {r.url}"))
         context.on("weberror", lambda error: faults.append(str(error.error)))

@@ -135,6 +135,31 @@ def test_a_function_can_call_the_learners_own_earlier_one(device):
     assert scratch(page, "build.4", "zscore(np.array([[1.0, 3.0]]))") == "array([[-1.,  1.]])"
 
 
+def test_a_scratchpads_own_function_is_not_replaced_by_a_draft(device):
+    page = device()
+    page.goto(EXERCISES)
+    field(page, "14.5b").fill(OPENING + "return (")
+    assert "of your ic_of_replacement" in scratch(page, "14.5", "ic_of_replacement(1, 2, 3)")
+    scratch(page, "14.5", OPENING + "return 7")
+    assert scratch(page, "14.5", "ic_of_replacement(1, 2, 3)") == "7"
+
+
+def test_stop_ends_its_own_scratchpad_and_no_check(device):
+    page = device()
+    page.goto(EXERCISES)
+    pads = [page.locator("details.scratch").nth(k) for k in range(2)]
+    for pad in pads:
+        pad.locator("summary").first.tap()
+        pad.locator(".cm-content").fill("while True: pass")
+        pad.get_by_role("button", name="Run").tap()
+    field(page, "14.1a").fill("0.035")
+    part(page, "14.1a").get_by_role("button", name="Check").tap()
+    for pad in [pads[1], pads[1], pads[0]]:
+        pad.get_by_role("button", name="Stop").tap()
+    expect(part(page, "14.1a").get_by_role("status")).to_have_text("14.1a: right.", timeout=45_000)
+    expect(page.get_by_text("It was stopped.")).to_have_count(2)
+
+
 def test_the_editor_indents_and_lets_the_keyboard_out(device):
     page = device(1366)
     page.goto(EXERCISES)
@@ -165,7 +190,7 @@ def test_answers_drafts_and_the_place_survive_a_reload_and_a_second_tab(device, 
     expect(field(page, "14.5b")).to_contain_text("# so far")
 
     page.goto("index.html")
-    expect(page.locator("#syllabus").get_by_text("14.6")).to_have_attribute("data-score", "✓")
+    expect(page.locator("#syllabus a", has_text="14.6")).to_have_attribute("data-score", "✓")
     press(page.get_by_role("link", name="Next: 14.9 Exercises, part 14.1b"))
     expect(field(page, "14.1b")).to_be_in_viewport()
 

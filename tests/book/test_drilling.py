@@ -99,6 +99,16 @@ def test_a_mock_by_keyboard_alone_has_a_running_clock_and_names_lessons(device):
     page.wait_for_url("**/notebooks/*.html")
 
 
+def test_a_double_click_does_not_answer_the_next_screen(device):
+    page = device(PHONE)
+    page.goto("docs/drill.html")
+    page.get_by_label("Topic").select_option("basics")
+    press(button(page, "Practise"))
+    button(page, "Show the answer").dblclick(delay=80)
+    page.wait_for_timeout(500)
+    expect(button(page, "Save and go on")).to_be_visible()
+
+
 def test_the_drill_runs_where_its_lesson_says_that_it_does(device):
     page = device()
     page.goto("notebooks/14_11_interview.html")
@@ -149,11 +159,11 @@ def test_progress_goes_to_the_terminal_and_back_and_nothing_is_lost(device, widt
 
 def test_version_1_of_the_file_opens_whole_in_the_page(device):
     page = device(PHONE)
-    assert "New here: 10" in take_in(page, SAMPLE)
+    assert "New here: 11" in take_in(page, SAMPLE)
     assert read_records(export(page).read_bytes()) == read_records(SAMPLE.read_bytes())
     page.goto("notebooks/14_09_exercises.html")
     expect(part(page, "14.3a").get_by_role("textbox")).to_have_value("Später: <b>dates</b> leak.")
-    expect(part(page, "14.2a").get_by_role("status")).to_contain_text("has changed since")
+    expect(part(page, "14.4b").get_by_role("status")).to_contain_text("has changed since")
 
 
 def test_version_1_of_the_browsers_storage_opens_whole(device):

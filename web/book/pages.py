@@ -57,6 +57,9 @@ def cue_what_is_wide(page: BeautifulSoup) -> None:
     """Put whatever may not fit a phone in a frame, which says when there is more to the right."""
     for wrapper in page.select(".table-wrapper, .math-wrapper"):
         wrapper.unwrap()
+    for printout in page.select(".output.stream"):
+        if not re.search(r"\S  +\S", printout.get_text()):  # with no columns to keep, it can wrap
+            printout["class"] = "output stream sentences"
     for tag in page.select("table, div.math, div > .highlight"):
         scroller = tag.wrap(page.new_tag("div"))
         scroller.wrap(page.new_tag("div", attrs={"class": "wide"}))

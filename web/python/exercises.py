@@ -16,6 +16,7 @@ from firm.course.questions import bank
 from firm.course.questions.checks import verdict_on
 from firm.course.questions.model import Part
 from firm.course.questions.text import plain
+from firm.course.questions.typed import straightened, without_name
 from firm.course.questions.verdicts import WRONG, Verdict
 from firm.course.questions.versions import Namespace, Version
 from firm.course.questions.watching import OutOfTime, time_limit
@@ -64,7 +65,7 @@ def check(part_id: str, text: str, functions: Mapping[str, str]) -> dict[str, st
     if part.kind == "function":
         verdict = _check_function(version, part, text, functions)
     else:
-        verdict = verdict_on(re.sub(rf"^\s*{part.name}\s*=", "", text), version, part)
+        verdict = verdict_on(without_name(text, part.name), version, part)
     message = verdict.message.replace(f'firm.hint("{part.id}")', "a hint")
     return {"status": verdict.status, "message": ABSENT.sub(ONLY_NUMPY, message)}
 
@@ -76,7 +77,8 @@ def run(question_id: str, code: str, functions: Mapping[str, str]) -> dict[str, 
     namespace.update(version.handed_out() | namespace)
     try:
         with redirect_stdout(printed), redirect_stderr(printed), time_limit(SCRATCH_SECONDS):
-            _define_named(code, functions, namespace)
+            fields = {k: v for k, v in functions.items() if not _is_scratch(namespace.get(k))}
+            _define_named(code, fields, namespace)
             value = _execute(code, "scratchpad", namespace)
             if value is not None:
                 print(repr(value))
@@ -101,9 +103,14 @@ def _check_function(version: InPage, part: Part, code: str, others: Mapping[str,
     return verdict_on(namespace[part.name], version, part)
 
 
+def _is_scratch(f: object) -> bool:
+    return getattr(getattr(f, "__code__", None), "co_filename", "") == "your scratchpad"
+
+
 def _define_named(code: str, functions: Mapping[str, str], namespace: Namespace) -> None:
     """Define only the functions that code calls on, so that a fault in another costs nothing."""
     named = [name for name in functions if re.search(rf"(?<![.\w]){name}\b", code)]
+    named = [name for name in named if not re.search(rf"\bdef {name}\b", code)]
     rest = {name: source for name, source in functions.items() if name not in named}
     for name in named:
         _define_named(functions[name], rest, namespace)
@@ -112,8 +119,7 @@ def _define_named(code: str, functions: Mapping[str, str], namespace: Namespace)
 
 def _execute(code: str, name: str, namespace: Namespace) -> Any:
     """Return the value of the last line, if it has one."""
-    # A phone's keyboard puts in curly quotes, and a copied page spaces that do not break.
-    code = code.translate(str.maketrans("“”\u2018’\xa0−", "\"\"'' -"))
+    code = straightened(code)
     file = f"your {name}"
     linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
     tree = ast.parse(code, file)
@@ -127,10 +133,11 @@ def _execute(code: str, name: str, namespace: Namespace) -> Any:
 def _failure(error: BaseException, seconds: float) -> str:
     if isinstance(error, SyntaxError):
         line = (error.text or "").strip()
-        return f"{type(error).__name__}: {error.msg}, at line {error.lineno}: {line}"
+        where = f"at line {error.lineno} of {error.filename}"
+        return f"{type(error).__name__}: {error.msg}, {where}: {line}"
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if frame.filename.startswith("your ")]
-    where = f", at line {own[-1].lineno}: {own[-1].line}" if own else ""
+    where = f", at line {own[-1].lineno} of {own[-1].filename}: {own[-1].line}" if own else ""
     if isinstance(error, OutOfTime):
         return f"It was still running after {seconds} seconds{where}"
     return f"{type(error).__name__}: {str(error)[:400]}{where}"

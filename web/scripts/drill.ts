@@ -31,6 +31,11 @@ function setUpDrill(holder: HTMLElement) {
   runDrill(one(".drill", holder), send, (screen) => formulas?.typeset(screen));
   for (const button of all<HTMLButtonElement>("button", holder)) button.disabled = false;
 
+  // Each answer is kept, but a mock's clock and summary are not.
+  addEventListener("beforeunload", (event) => {
+    if (holder.querySelector("[role=timer]")) event.preventDefault();
+  });
+
   // On the drill's own page, Python is what the visitor came for.
   if (isServed && holder.dataset.drill === "page") {
     standing.textContent = "Loading…";

@@ -42,12 +42,17 @@ function setUpPart(part: HTMLElement) {
     say(status, make("b", {}, `${id}: ${status}.`), message && ` ${message}`);
   }
 
-  const last = field.latest;
-  if (last?.edition && last.edition !== box.dataset.edition) {
-    say("", "This question has changed since you answered it. Read it, and check again.");
-  } else if (last?.status === "right") tell({ status: "right", message: "" });
-  else if (last?.status === "wrong")
-    tell({ status: "wrong", message: "Check it again to see why." });
+  function recall() {
+    const last = field.latest;
+    if (last?.edition && last.edition !== box.dataset.edition) {
+      say("", "This question has changed since you answered it. Read it, and check again.");
+    } else if (last?.status === "right") tell({ status: "right", message: "" });
+    else if (last?.status === "wrong")
+      tell({ status: "wrong", message: "Check again to see why." });
+    else say("");
+  }
+  recall();
+  addEventListener("merged", recall);
 
   form.addEventListener("focusin", () => warm(id, numpy));
   box.addEventListener("edited", () => form.ariaBusy || say(""));
@@ -56,12 +61,7 @@ function setUpPart(part: HTMLElement) {
     const { text } = field;
     form.ariaBusy = "true";
     say("waiting", "Checking…");
-    const slow = setTimeout(
-      say,
-      700,
-      "waiting",
-      "Checking… The first one waits for Python to load.",
-    );
+    const slow = setTimeout(say, 700, "waiting", "Checking… Python is loading, or busy.");
     try {
       const found = await python
         .ask<Verdict>("check", { part_id: id, text, functions: written(lastRight) }, numpy)
@@ -86,18 +86,21 @@ function setUpPart(part: HTMLElement) {
 function setUpScratchpad(form: HTMLFormElement) {
   const field = new Field(one("[data-field]", form), () => form.requestSubmit());
   const [output, stop] = [one("output", form), one(".stop", form)];
-  stop.addEventListener("click", python.stop);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (!stop.hidden) return;
     stop.hidden = false;
+    const running = new AbortController();
+    stop.onclick = () => running.abort(new Error("It was stopped."));
     output.textContent = "Running…";
     const drafts = written((other) => (other.isUntouched ? undefined : other.text));
     const request = { question_id: field.id, code: field.text, functions: drafts };
-    output.textContent = await python.ask<{ output: string }>("run", request, true).then(
-      (reply) => reply.output,
-      (error) => error.message,
-    );
+    output.textContent = await python
+      .ask<{ output: string }>("run", request, true, running.signal)
+      .then(
+        (reply) => reply.output,
+        (error) => error.message,
+      );
     stop.hidden = true;
   });
   one<HTMLButtonElement>(".check", form).disabled = false;

@@ -18,9 +18,9 @@ export class Field {
     const { id = "", field = "", edition = "" } = box.dataset;
     [this.id, this.kind, this.edition] = [id, field, edition];
     this.inputs = all("input, textarea", box);
-    if (this.latest) this.show(this.latest.text);
+    this.recall();
+    addEventListener("merged", () => this.recall());
     for (const input of this.inputs) input.addEventListener("input", () => this.keep());
-    this.listVersions();
 
     const code = box.querySelector<HTMLTextAreaElement>("textarea.code");
     if (code && isServed) {
@@ -54,6 +54,12 @@ export class Field {
       this.draft = undefined;
     }
     if (text !== this.text) this.keep();
+    this.listVersions();
+  }
+
+  private recall() {
+    this.draft = undefined;
+    if (this.latest) this.show(this.latest.text);
     this.listVersions();
   }
 

@@ -82,6 +82,7 @@ function setUpCarrying(box: HTMLElement) {
     said.textContent = "Reading…";
     said.textContent = await merged(file).catch((error) => error.message);
     picker.value = "";
+    dispatchEvent(new Event("merged"));
     showProgress();
   });
 }

@@ -14,17 +14,21 @@ const NOT_LOADED =
 
 let worker: Worker | undefined;
 let queue: Promise<unknown> = Promise.resolve();
-let abandon: ((error: Error) => void) | undefined;
 
-export const stop = () => abandon?.(new Stopped("It was stopped."));
-
-export function ask<Reply>(job: string, fields: object, numpy = false): Promise<Reply> {
-  const reply = queue.then(() => send(JSON.stringify({ job, ...fields }), numpy));
+/** Jobs run one at a time. ``stop`` ends this one alone, whether it is running or waiting. */
+export function ask<Reply>(
+  job: string,
+  fields: object,
+  numpy = false,
+  stop?: AbortSignal,
+): Promise<Reply> {
+  const reply = queue.then(() => send(JSON.stringify({ job, ...fields }), numpy, stop));
   queue = reply.catch(() => {});
   return reply.then(JSON.parse);
 }
 
-function send(request: string, numpy: boolean): Promise<string> {
+function send(request: string, numpy: boolean, stop?: AbortSignal): Promise<string> {
+  if (stop?.aborted) return Promise.reject(stop.reason);
   if (!isServed) return Promise.reject(new Error(NOT_SERVED));
   worker ??= new Worker(live("python.js"), { type: "module" });
   const python = worker;
@@ -35,7 +39,7 @@ function send(request: string, numpy: boolean): Promise<string> {
       worker = undefined;
       reject(error);
     };
-    abandon = end;
+    if (stop) stop.onabort = () => end(stop.reason);
     python.onerror = () => end(new Error(NOT_LOADED));
     python.onmessage = ({ data }) => {
       clearTimeout(watchdog);
@@ -50,6 +54,6 @@ function send(request: string, numpy: boolean): Promise<string> {
     python.postMessage({ request, numpy });
   }).finally(() => {
     clearTimeout(watchdog);
-    abandon = undefined;
+    if (stop) stop.onabort = null;
   });
 }

@@ -1,5 +1,7 @@
 // Shows the screens that desk.py writes, and sends their forms back. It marks nothing.
 
+const DOUBLE_TAP = 350; // milliseconds
+
 /** @typedef {{ screen?: string, problem?: string }} Reply */
 
 /**
@@ -8,7 +10,7 @@
  * @param {(screen: HTMLElement) => void} [typeset]
  */
 export function runDrill(box, send, typeset) {
-  let clock = 0;
+  let [clock, tapped] = [0, 0];
   const find = (/** @type {string} */ selector) =>
     /** @type {HTMLInputElement | null} */ (box.querySelector(selector));
 
@@ -31,6 +33,12 @@ export function runDrill(box, send, typeset) {
     box.innerHTML = screen;
     typeset?.(box);
     startClock();
+    // The second half of a double tap would land on this screen's button.
+    const wait = tapped + DOUBLE_TAP - Date.now();
+    for (const button of wait > 0 ? box.querySelectorAll(".buttons button") : []) {
+      button.ariaDisabled = "true";
+      setTimeout(() => button.removeAttribute("aria-disabled"), wait);
+    }
     const first = find("input:not([type=hidden])") ?? find(".buttons button");
     const text = find("[data-read]");
     if (text) text.id = `drill-${Math.random().toString(36).slice(2)}`;
@@ -52,9 +60,9 @@ export function runDrill(box, send, typeset) {
   });
 
   box.addEventListener("click", (event) => {
-    // The second half of a double click would land on the next screen's button.
     const target = /** @type {HTMLElement} */ (event.target);
-    if (event.detail > 1 && target.matches(".buttons button")) event.preventDefault();
+    if (event.detail && target.ariaDisabled) event.preventDefault();
+    else if (event.detail) tapped = Date.now();
     // A phone's number pad may have no minus key.
     const field = find("[name=typed]");
     if (field && target.matches("[data-sign]")) {

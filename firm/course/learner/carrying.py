@@ -4,7 +4,7 @@ from pathlib import Path
 
 from firm._base.files import write_whole
 from firm.course.drills.progress import Progress
-from firm.course.learner.records import LARGEST, Records, Work, read_records
+from firm.course.learner.records import LARGEST, Records, read_records
 
 
 def stored(progress: Progress) -> Records:
@@ -12,14 +12,6 @@ def stored(progress: Progress) -> Records:
     carried = _carried(progress)
     drills = Records(drills=frozenset(progress.answers()))
     return drills | open_records(carried) if carried.exists() else drills
-
-
-def with_worksheets(records: Records, work: frozenset[Work]) -> Records:
-    """Add the answers in worksheets, but for those that came from these records."""
-    known = {(old.id, old.kind, old.text, old.status) for old in records.work}
-    return records | Records(
-        frozenset(w for w in work if (w.id, w.kind, w.text, w.status) not in known)
-    )
 
 
 def take_in(path: Path, progress: Progress) -> Records:

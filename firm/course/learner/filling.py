@@ -6,13 +6,11 @@ from pathlib import Path
 
 from firm._base.files import write_whole
 from firm.course.learner.folder import worksheets
-from firm.course.learner.records import Records
-from firm.course.questions import bank
+from firm.course.learner.records import Records, Work
+from firm.course.learner.travelling import as_code
 from firm.course.questions.blanks import TEXT_STUB, cell_id, is_stub
-from firm.course.questions.model import Part
-from firm.course.questions.numbers import read_given
 from firm.course.questions.reading import NotANotebook, open_notebook, parts_held
-from firm.course.questions.typed import Unreadable
+from firm.course.questions.versions import Version
 
 
 def fill_worksheets(folder: Path, records: Records) -> int:
@@ -30,12 +28,16 @@ def _fill(path: Path, records: Records) -> int:
         return 0
     sources, new = {cell.name: cell.source for cell in notebook.cells}, {}
     for part_id in parts_held(notebook):
-        answer, words = records.latest(part_id, "answer"), records.latest(part_id, "words")
+        version, part = Version.of(part_id)
+        answer, words = (
+            _usable(records.latest(part_id, kind), version.edition(part))
+            for kind in ("answer", "words")
+        )
         in_code, in_words = cell_id(part_id, "answer"), cell_id(part_id, "written")
-        if answer and answer.text.strip() and is_stub(sources.get(in_code, "absent"), part_id):
-            new[in_code] = _as_code(answer.text, bank.find(part_id)[2])
-        if words and words.text.strip() and sources.get(in_words, "").strip() == TEXT_STUB:
-            new[in_words] = words.text
+        if answer and is_stub(sources.get(in_code, "absent"), part_id):
+            new[in_code] = as_code(answer, part)
+        if words and sources.get(in_words, "").strip() == TEXT_STUB:
+            new[in_words] = words
     if new:
         raw = json.loads(path.read_bytes())
         for cell, found in zip(notebook.cells, raw["cells"], strict=True):
@@ -45,12 +47,6 @@ def _fill(path: Path, records: Records) -> int:
     return len(new)
 
 
-def _as_code(text: str, part: Part) -> str:
-    if part.kind == "function":
-        return text
-    if part.kind == "number":
-        with suppress(Unreadable):
-            numbers = read_given(text, part.shape.count("..."))
-            listed = ", ".join(f"{x:.10g}" for x in numbers)
-            return f"{part.name} = {f'[{listed}]' if numbers[1:] else listed}"
-    return f"{part.name} = {text!r}"
+def _usable(work: Work | None, edition: str) -> str:
+    """Return the text, unless it is blank or answered an earlier question."""
+    return work.text if work and work.text.strip() and work.edition in ("", edition) else ""

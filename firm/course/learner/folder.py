@@ -1,9 +1,10 @@
 """What a learner has answered in the worksheets of their folder."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from importlib.metadata import version as installed_version
 from pathlib import Path
@@ -13,10 +14,11 @@ from firm._base.extras import needs
 from firm._base.files import write_whole
 from firm._base.threads import cores, threaded_map
 from firm.course import material
-from firm.course.learner.records import Work
+from firm.course.learner.records import Records, Work
 from firm.course.learner.start import is_untouched, read_ledger
+from firm.course.learner.travelling import as_code
 from firm.course.questions.reading import NotANotebook, fingerprint, open_notebook, parts_held
-from firm.course.questions.verdicts import NOT_ATTEMPTED
+from firm.course.questions.verdicts import CHANGED, NOT_ATTEMPTED
 from firm.course.questions.versions import Version
 
 MARKS = ".firm/marks.json"  # saves running a worksheet again; deleting it loses nothing
@@ -34,25 +36,36 @@ def worksheets(folder: Path) -> list[Path]:
 
 def is_blank(path: Path) -> bool:
     """Is a worksheet as it was handed out, by this release or by the one that made its folder?"""
-    ours, folder = material.COURSE / "exercises" / path.name, path.parent.parent
+    ours, folder = material.COURSE / "exercises" / original_of(path).name, path.parent.parent
     if ours.is_file() and fingerprint(ours) == fingerprint(path):
         return True
     return is_untouched(f"{path.parent.name}/{path.name}", folder, read_ledger(folder))
 
 
-def work_in(folder: Path, seconds: float = 30) -> tuple[frozenset[Work], list[str]]:
+def original_of(path: Path) -> Path:
+    """Return the worksheet that this one is, or that ``firm start`` put it beside."""
+    return path.with_stem(re.sub(r"\.new\d*$", "", path.stem))
+
+
+def in_use(folder: Path) -> dict[str, str]:
+    """Return, for each lesson that is begun, the copy of its worksheet that was last saved."""
+    begun = [path for path in worksheets(folder) if not is_blank(path)]
+    return {original_of(p).stem: p.name for p in sorted(begun, key=lambda p: p.stat().st_mtime)}
+
+
+def work_in(folder: Path, carried: Records) -> tuple[Records, list[str]]:
     """Mark the worksheets that are begun. Return their answers, and what could not be marked."""
     begun = [path for path in worksheets(folder) if not is_blank(path)]
     earlier = _remembered(folder)
     with threaded_map(cores()) as each:
-        found = list(each(partial(_marked, earlier=earlier, seconds=seconds), begun))
+        found = list(each(partial(_marked, earlier=earlier, carried=carried), begun))
     marks = {path.name: entry for path, entry in zip(begun, found, strict=True)}
     if marks != earlier:
         with suppress(OSError):
             write_whole(folder / MARKS, json.dumps(marks))
     work = frozenset(Work(*row) for entry in found for row in entry["work"])
     faults = [f"exercises/{name}: {e['fault']}" for name, e in marks.items() if "fault" in e]
-    return work, faults
+    return Records(work), faults
 
 
 def _remembered(folder: Path) -> dict[str, Any]:
@@ -61,7 +74,7 @@ def _remembered(folder: Path) -> dict[str, Any]:
     return {}
 
 
-def _marked(path: Path, earlier: dict[str, Any], seconds: float) -> dict[str, Any]:
+def _marked(path: Path, earlier: dict[str, Any], carried: Records) -> dict[str, Any]:
     before = earlier.get(path.name, {"key": None, "work": []})
     try:
         asked = [Version.of(part_id) for part_id in parts_held(open_notebook(path))]
@@ -69,24 +82,37 @@ def _marked(path: Path, earlier: dict[str, Any], seconds: float) -> dict[str, An
         key = [fingerprint(path), installed_version("signal-combination"), *editions]
         if key == before["key"]:
             return dict(before)
-        # An answer that has not changed keeps its time, so it never hides a later one.
-        same = {Work(*row)._replace(at=""): Work(*row) for row in before["work"]}
-        work = [same.get(new._replace(at=""), new) for new in _answers(path, seconds)]
+        last = Records(frozenset(Work(*row) for row in before["work"]))
+        work = [
+            _dated(new, last.latest(new.id, new.kind) or carried.latest(new.id, new.kind))
+            for new in _answers(path)
+        ]
         return {"key": key, "work": list(map(list, work))}
     except NotANotebook as why:
         return {"key": None, "work": [], "fault": str(why)}
 
 
-def _answers(path: Path, seconds: float) -> Iterator[Work]:
-    with needs("notebooks"):
-        from firm.course.questions.kernel import Limits
-        from firm.course.questions.marking import check_notebook
+def _dated(new: Work, old: Work | None) -> Work:
+    """An answer that has not changed keeps its time, so that it never hides a later one."""
+    _, part = Version.of(new.id)
+    if old is None or as_code(old.text, part) != as_code(new.text, part):
+        return new
+    if old.status == new.status:
+        return old
+    return new._replace(at=(old.time + timedelta(milliseconds=1)).isoformat())
 
-    report = check_notebook(path, Limits(seconds))
+
+def _answers(path: Path) -> Iterator[Work]:
+    with needs("notebooks"):
+        from firm.course.learner.checking import check_notebook
+        from firm.course.questions.kernel import Limits
+
+    report = check_notebook(path, Limits())
     at = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat(timespec="milliseconds")
     for part_id, verdict in report.verdicts.items():
         version, part = Version.of(part_id)
-        edition, typed = version.edition(part), report.typed[part_id]
+        edition = "earlier" if CHANGED in verdict.message else version.edition(part)
+        typed = report.typed[part_id]
         if typed or verdict.status != NOT_ATTEMPTED:
             yield Work(part_id, "answer", at, typed, verdict.status, edition)
         if words := report.written.get(part_id):

@@ -1,5 +1,6 @@
 """One screen: what is done, and what is next."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from firm.course.learner.records import Records
@@ -27,7 +28,7 @@ def overview(records: Records) -> list[str]:
     return [*lines, f"Exercises: {n_parts - n_left} of {n_parts} parts right."]
 
 
-def next_step(records: Records) -> str:
+def next_step(records: Records, in_use: Mapping[str, str]) -> str:
     """Go on from the lesson that was last worked on. The site's home page does the same."""
     lessons = [_lesson(group, records) for group in bank.sets().values()]
     place = {k: n for n, lesson in enumerate(lessons) for k in [lesson.group.lesson, *lesson.parts]}
@@ -37,7 +38,7 @@ def next_step(records: Records) -> str:
     if not to_answer:
         return "Next: every exercise is right. Keep it fresh with: firm drill"
     lesson = to_answer[0]
-    sheet = f"exercises/{lesson.group.lesson}.ipynb"
+    sheet = "exercises/" + in_use.get(lesson.group.lesson, f"{lesson.group.lesson}.ipynb")
     if ahead and not ahead[0].parts:
         return f"Next: read on from notebooks/{ahead[0].group.lesson}.ipynb\n      then {sheet}"
     if any(records.latest(part, "answer") for part in lesson.parts):

@@ -1,26 +1,20 @@
 """Run a notebook from top to bottom, and give a verdict on each of its parts."""
 
-import re
 import time
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from threading import Lock
 
-from firm.course.material import COURSE
 from firm.course.questions import bank, checks
-from firm.course.questions.blanks import TEXT_STUB, cell_id, is_stub
-from firm.course.questions.kernel import CellFailed, Kernel, Limits
+from firm.course.questions.blanks import TEXT_STUB, cell_id
+from firm.course.questions.kernel import CellFailed, Kernel
 from firm.course.questions.model import Numbers
 from firm.course.questions.reading import (
     Cell,
-    NotANotebook,
     Notebook,
-    open_notebook,
     parts_checked,
-    parts_held,
 )
 from firm.course.questions.text import wrapped
 from firm.course.questions.verdicts import (
@@ -29,7 +23,6 @@ from firm.course.questions.verdicts import (
     RIGHT,
     WRONG,
     Verdict,
-    since_changed,
 )
 from firm.course.questions.versions import Version
 
@@ -70,24 +63,6 @@ def total(verdicts: list[Verdict]) -> str:
         f"Total: {count[RIGHT]} of {len(verdicts)} right, {count[WRONG]} wrong, "
         f"{count[NOT_ATTEMPTED]} not attempted{stale}"
     )
-
-
-def check_notebook(path: Path, limits: Limits) -> Report:
-    """Mark a learner's own notebook, in its own folder. The file is not changed."""
-    notebook = open_notebook(path)
-    if "assignment" in notebook.label:
-        raise NotANotebook("this is an assignment with its own numbers; your instructor marks it")
-    _refuse_a_lesson(notebook)
-    listed = parts_held(notebook)
-    if not listed:
-        raise NotANotebook("the notebook holds no exercises; they are in the folder 'exercises'")
-    with Kernel(path.parent, limits) as kernel:
-        report = run_and_mark(kernel, notebook, {part: {} for part in listed}, trusted=True)
-        report.typed = {part: _typed(kernel, notebook, part) for part in listed}
-    for part in listed:
-        if _asks_another_question(notebook, part):
-            report.verdicts[part] = since_changed(report.verdicts[part])
-    return report
 
 
 def run_and_mark(
@@ -159,31 +134,6 @@ def written_answers(notebook: Notebook, parts: Mapping[str, Numbers]) -> dict[st
     return found
 
 
-def _refuse_a_lesson(notebook: Notebook) -> None:
-    """A lesson may show a check at work. Unless the learner added others, it holds no answers."""
-
-    def checks_in(found: Notebook) -> set[str]:
-        return {cell.source for cell in found.cells if parts_checked(cell)}
-
-    title = notebook.cells[0].source.partition("\n")[0] if notebook.cells else ""
-    for group in bank.sets().values():
-        if group.questions and not notebook.label and title.startswith(f"# {group.title}"):
-            ours = open_notebook(COURSE / "notebooks" / f"{group.lesson}.ipynb")
-            if checks_in(notebook) <= checks_in(ours):
-                raise NotANotebook(f"this is a lesson; check exercises/{group.lesson}.ipynb")
-
-
-def _asks_another_question(notebook: Notebook, part_id: str) -> bool:
-    version, part = Version.of(part_id)
-    named = {cell.name: cell.source for cell in notebook.cells}
-    names = [cell_id(version.question.id, "prompt"), cell_id(part_id, "ask")]
-    if not all(name in named for name in names):
-        return False
-    shown = " ".join(" ".join(named[name] for name in names).split())
-    in_order = ".*".join(re.escape(" ".join(text.split())) for text in version.wording(part))
-    return not re.search(in_order, shown)
-
-
 def _with_scratch(so_far: Verdict, scratch: Verdict, cell: int) -> Verdict:
     """A check in the learner's own cell can earn a part, and cannot take one away."""
     if scratch:
@@ -191,22 +141,6 @@ def _with_scratch(so_far: Verdict, scratch: Verdict, cell: int) -> Verdict:
     if so_far.status != NOT_ATTEMPTED:
         return so_far
     return replace(scratch, message=f"{scratch.message} (Checked in cell {cell}.)")
-
-
-def _typed(kernel: Kernel, notebook: Notebook, part_id: str) -> str:
-    part = bank.find(part_id)[2]
-    if part.kind == "function":
-        defining = [
-            cell.source
-            for cell in notebook.cells
-            if cell.kind == "code"
-            and re.search(rf"^(def {part.name}\b|{part.name} *=)", cell.source, re.M)
-        ]
-        return defining[-1] if defining and not is_stub(defining[-1], part_id) else ""
-    with suppress(CellFailed):
-        value = kernel.ask("value_of", part.name).get("value") or ""
-        return value if isinstance(value, str) else ", ".join(f"{x:.10g}" for x in value)
-    return ""
 
 
 def _own_verdicts(kernel: Kernel) -> dict[str, Verdict]:

@@ -64,6 +64,16 @@ def read_letter(answer: object, letters: str) -> str:
     return letter
 
 
+def without_name(text: str, name: str) -> str:
+    """Return the answer in a field where someone typed ``name = answer``."""
+    return re.sub(rf"^\s*{name}\s*=", "", text)
+
+
+def straightened(code: str) -> str:
+    """A phone's keyboard puts in curly quotes, and a copied page spaces that do not break."""
+    return code.translate(str.maketrans("“”\u2018’\xa0−", "\"\"'' -"))
+
+
 def _normal(text: str) -> str:
     text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞⁰¹²³⁴-⁹⁻])", "?", text)  # 1½ must not become 11/2
     text = unicodedata.normalize("NFKC", text).translate(
@@ -75,7 +85,8 @@ def _normal(text: str) -> str:
 def _pieces(text: str, count: int) -> list[str]:
     if len(text) > LONGEST:
         raise Unreadable("That is too long to be an answer.")
-    text = _normal(text).strip("[]()'\" ").removesuffix(".")
+    text = _normal(text).strip("[]'\" ")
+    text = (text if "(" in text.lstrip("(") else text.strip("[]()'\" ")).removesuffix(".")
     text = re.sub(r"\s*/\s*", "/", re.sub(r"\s*(%|per ?cent)", "%", text))
     text = re.sub(r"^([-+])\s+", r"\1", text)
     pieces = re.split(r"\s*;\s*|\s*,\s+|\s+,\s*|\s+", text.rstrip(",;"))

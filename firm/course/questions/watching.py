@@ -16,7 +16,7 @@ class OutOfTime(BaseException):
     """The function ran for too long. A learner's own "except Exception" cannot swallow this."""
 
 
-class Borrowed(BaseException):
+class Borrowed(Exception):
     """The function called one that would do the exercise for it. The message is its name."""
 
 
@@ -70,12 +70,13 @@ def _traced_for(seconds: float) -> Iterator[None]:
 
 @contextmanager
 def calls_to(names: Sequence[str]) -> Iterator[None]:
-    """Raise ``Borrowed`` at a direct call to one of these functions of firm."""
+    """Raise ``Borrowed`` after a direct call to one of these functions of firm."""
+    called: list[str] = []
 
     def watch(frame: FrameType, event: str, _: Any) -> None:
         name = frame.f_code.co_name
         if event == "call" and name in names and _in_firm(frame) and not _in_firm(frame.f_back):
-            raise Borrowed(name)
+            called.append(name)
 
     before = sys.getprofile()
     sys.setprofile(watch if names else before)
@@ -83,6 +84,8 @@ def calls_to(names: Sequence[str]) -> Iterator[None]:
         yield
     finally:
         sys.setprofile(before)
+        if called:  # whatever else went wrong, and whatever the function caught
+            raise Borrowed(called[0])
 
 
 def _in_firm(frame: FrameType | None) -> bool:

@@ -10,7 +10,8 @@ from click.testing import CliRunner
 
 from firm.course.cli import main
 from firm.course.learner import folder
-from firm.course.learner.records import read_records
+from firm.course.learner.records import Records, Work, read_records
+from firm.course.questions import bank
 
 ROOT = Path(__file__).parents[3]
 SAMPLE = ROOT / "tests/data/carried_1.json"
@@ -78,7 +79,7 @@ def test_a_damaged_worksheet_is_named_and_the_rest_is_shown():
 
 def test_version_1_opens_whole_fills_blanks_and_leaves_work_alone():
     answer(q14_1a="ic_of_blend = 0.5  # mine")
-    assert "8 saved answers and 2 drill answers" in firm("progress", "--import", SAMPLE).output
+    assert "9 saved answers and 2 drill answers" in firm("progress", "--import", SAMPLE).output
     sheet = "\n".join(cell.source for cell in nbformat.read(SHEET, as_version=4).cells)
     for text in ["0.5  # mine", "weights_by_ic = [0.75, 0.25, 0]", "Später", "(b - c * a)"]:
         assert text in sheet
@@ -92,6 +93,66 @@ def test_version_1_opens_whole_fills_blanks_and_leaves_work_alone():
     assert "0 saved answers and 0 drill" in firm("progress", "--import", SAMPLE).output
     firm("progress", "--import", "out.json")
     assert exported() == out
+
+
+def carry_in(id, text, **fields):
+    work = Work(id, "answer", "2020-01-01T00:00:00Z", text, **{"status": "right"} | fields)
+    Path("in.json").write_text(Records(frozenset([work])).as_text())
+    firm("progress", "--import", "in.json")
+    return work
+
+
+@pytest.mark.parametrize(
+    ("part", "text"),
+    [
+        ("14.1a", "ic_of_blend = 3,5 %"),
+        (
+            "14.5b",
+            "def ic_of_replacement(a, b, c):\n “doc”\n return (b − c * a) / (1 - c**2) ** 0.5",
+        ),
+    ],
+)
+def test_what_is_right_in_the_page_is_right_in_the_worksheet_and_keeps_its_time(part, text):
+    work = carry_in(part, text)
+    assert f"{part}  right" in firm("check", SHEET).output
+    assert exported().work == {work}
+
+
+def test_an_answer_changed_and_changed_back_is_the_latest():
+    carry_in("14.1a", "0.035")
+    for old, new in [("0.035", "0.5"), ("0.5", "0.035")]:
+        exported()
+        Path(SHEET).write_text(Path(SHEET).read_text().replace(f"blend = {old}", f"blend = {new}"))
+        assert exported().latest("14.1a", "answer").text == new
+
+
+def test_an_answer_to_an_earlier_question_is_not_filled_in():
+    carry_in("14.1a", "0.037", edition="earlier")
+    assert "0.037" not in Path(SHEET).read_text()
+
+
+def test_a_function_travels_with_what_it_uses():
+    answer(
+        q14_1a="from math import sqrt, pi\nimport os\ndef root(x): return sqrt(x)",
+        q14_5b="def ic_of_replacement(a, b, c):\n    return (b - c * a) / root(1 - np.square(c))",
+    )
+    text = exported().latest("14.5b", "answer").text
+    assert [word in text for word in ["import sqrt", "def root", "import os", "numpy"]] == [
+        1,
+        1,
+        0,
+        0,
+    ]
+
+
+def test_a_worksheet_and_its_newer_copy_count_once():
+    answer(q14_1a="ic_of_blend = 0.035")
+    shutil.copy(SHEET, SHEET.replace(".ipynb", ".new.ipynb"))
+    answer(q14_1a="ic_of_blend = 9")
+    assert (
+        f"All notebooks. Total: 1 of {len(bank.parts())} right, 0 wrong"
+        in firm("check", "my-course").output
+    )
 
 
 def test_an_export_keeps_what_the_file_held_and_spares_any_other_file():

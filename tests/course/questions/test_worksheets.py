@@ -12,11 +12,10 @@ from click.testing import CliRunner
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.validator import Validator
 
-from firm.course import cli
-from firm.course.cli import main
+from firm.course.cli import main, shared
+from firm.course.learner.checking import check_notebook
 from firm.course.questions import bank
 from firm.course.questions.kernel import Limits
-from firm.course.questions.marking import check_notebook
 from firm.course.questions.versions import Version
 
 ROOT = Path(__file__).parents[3]
@@ -189,7 +188,7 @@ def test_the_validate_button_tells_a_blank_from_a_solution(folder, passes):
 def test_the_validate_button_fails_a_blank_assignment(tmp_path):
     firm("assign", tmp_path, "--questions", "14.1,14.5", "--seed", 1)
     (blank,) = tmp_path.glob("release/*/*.ipynb")
-    assert len(Validator().validate(str(blank))["failed"]) == 4
+    assert len(Validator().validate(str(blank))["failed"]) == 5
 
 
 def test_a_long_temporary_folder_is_no_obstacle(tmp_path, monkeypatch):
@@ -212,7 +211,7 @@ def test_start_gives_a_command_that_the_shell_can_run(
     platform, folder, written, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cli, "sys", SimpleNamespace(platform=platform, stdout=None))
+    monkeypatch.setattr(shared, "sys", SimpleNamespace(platform=platform, stdout=None))
     assert f"jupyter lab {written}\n" in firm("start", folder).output
 
 
