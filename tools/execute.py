@@ -32,13 +32,20 @@ def executed(path: Path, for_book: bool) -> nbformat.NotebookNode:
     ).execute()
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            # A saved widget opens as an error until its cell is run. Its still picture stays.
-            data = output.get("data", {})
-            data.pop(WIDGET, None)
-            if STILL in data.get("text/html", ""):
-                data["text/html"] = ""
+        drop_widget(cell)
     return notebook
+
+
+def drop_widget(cell: nbformat.NotebookNode) -> None:
+    """A saved widget opens as an error until its cell is run, so keep only its still picture."""
+    if any(WIDGET in output.get("data", {}) for output in cell.get("outputs", [])):
+        cell.outputs = [
+            o for o in cell.outputs if STILL not in o.get("data", {}).get("text/html", "")
+        ]
+        for output in cell.outputs:
+            output.get("data", {}).pop(WIDGET, None)
+        # nbval still runs the cell. It compares no pictures, and that is all there is to compare.
+        cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "nbval-ignore-output"})
 
 
 def main() -> None:
