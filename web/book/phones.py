@@ -95,7 +95,7 @@ def _legend_below(ax: Axes, legend: Legend) -> float:
 def _uncrowd(ax: Axes) -> None:
     def is_crowded() -> bool:
         boxes = [label.get_window_extent() for label in ax.get_xticklabels() if label.get_text()]
-        return any(left.x1 + 4 > right.x0 for left, right in pairwise(boxes))
+        return any(left.x1 + 9 > right.x0 for left, right in pairwise(boxes))
 
     if isinstance(ax.xaxis.get_major_locator(), MaxNLocator):
         for count in (4, 3, 2):
