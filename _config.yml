@@ -54,7 +54,6 @@ sphinx:
     html_domain_indices: false
     pygments_style: a11y-light
     autodoc_member_order: bysource
-    autodoc_preserve_defaults: true
     autodoc_typehints: none
     toc_object_entries_show_parents: hide
     myst_heading_anchors: 3
@@ -62,6 +61,7 @@ sphinx:
     html_math_renderer: at build time
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
+    nb_ipywidgets_js: {}  # or a stray widget would load scripts from other hosts
     nb_merge_streams: true
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code

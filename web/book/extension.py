@@ -20,6 +20,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", configure)
     app.connect("builder-inited", prepare)
     app.connect("source-read", unlink_worksheets)
+    app.connect("autodoc-process-signature", name_functions)
     app.connect("html-page-context", dress)
     app.connect("html-collect-pages", lambda _: [("search", {"title": "Search"}, "search.html")])
     app.connect("build-finished", finish)
@@ -41,6 +42,15 @@ def prepare(app: Sphinx) -> None:
 def unlink_worksheets(_: Sphinx, __: str, source: list[str]) -> None:
     """A worksheet is not a page. The site says in its own words where to get one."""
     source[0] = re.sub(r"\[the worksheet\]\(\.\./exercises/[^)]+\)", "", source[0])
+
+
+def name_functions(*event: Any) -> tuple[str | None, str | None]:
+    """Show a default that is a function by its name, and a table of them as an ellipsis."""
+    signature, returned = event[-2:]
+    if signature:
+        signature = re.sub(r"\{[^{}]*<function[^{}]*\}", "...", signature)
+        signature = re.sub(r"<function (\w+)>", r"\1", signature)
+    return signature, returned
 
 
 def dress(app: Sphinx, name: str, _: str, context: dict[str, Any], doctree: Any) -> None:
