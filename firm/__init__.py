@@ -39,8 +39,11 @@ if TYPE_CHECKING:
     from firm.course.questions.checks import check as check
     from firm.course.questions.checks import hint as hint
     from firm.course.questions.checks import preview as preview
+    from firm.evaluation.blends import Blend as Blend
+    from firm.evaluation.blends import load as load
     from firm.evaluation.cards import card as card
     from firm.evaluation.comparison import Comparison as Comparison
+    from firm.evaluation.profiles import profile as profile
     from firm.evaluation.research import ceiling as ceiling
     from firm.evaluation.research import contribution as contribution
     from firm.evaluation.research import redundancy as redundancy
@@ -62,7 +65,10 @@ _HOMES = {
     "Past": "rules.past",
     "compare": "evaluation.walkforward",
     "Comparison": "evaluation.comparison",
+    "Blend": "evaluation.blends",
+    "load": "evaluation.blends",
     "card": "evaluation.cards",
+    "profile": "evaluation.profiles",
     "ceiling": "evaluation.research",
     "contribution": "evaluation.research",
     "redundancy": "evaluation.research",

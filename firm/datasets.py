@@ -1,8 +1,9 @@
 """Real returns, signals built from them, and real macroeconomic series.
 
 The returns are from Kenneth R. French's data library, as shipped inside the ``linearmodels``
-package. The rest is from FRED and the Bureau of Labor Statistics, as shipped inside
-``statsmodels``. Both come with the ``data`` extra, and nothing is downloaded.
+package, and the daily prices are shipped inside ``skfolio``. The rest is from FRED and the Bureau
+of Labor Statistics, as shipped inside ``statsmodels``. All three come with the ``data`` extra, and
+nothing is downloaded.
 """
 
 import numpy as np
@@ -25,6 +26,36 @@ def french_returns() -> pd.DataFrame:
     data: pd.DataFrame = french.load()
     returns = data.set_index("dates").drop(columns=FACTORS).to_period("M")
     return returns.rename_axis(index="month", columns="portfolio")
+
+
+def daily_prices() -> pd.DataFrame:
+    """Return adjusted closing prices of 20 large US stocks from 1990 to 2022, as days x names.
+
+    They were chosen at the end, so all are survivors. A signal that buys losers, or wild stocks,
+    is flattered: every one of them came back.
+    """
+    with needs("data"):
+        from skfolio.datasets import load_sp500_dataset
+
+    prices: pd.DataFrame = load_sp500_dataset()
+    return prices.rename_axis(index="date", columns="ticker")
+
+
+def price_signals(prices: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Return six signals from daily prices, fastest first, each as days x names.
+
+    A day's signals use that day's close. They are signed by the usual beliefs, and the first year
+    is left out.
+    """
+    signals = {
+        "reversal_day": -prices.pct_change(1),
+        "reversal_week": -prices.pct_change(5),
+        "reversal_month": -prices.pct_change(21),
+        "momentum_half_year": prices.pct_change(105).shift(21),
+        "momentum_year": prices.pct_change(231).shift(21),
+        "low_volatility": -prices.pct_change().rolling(252).std(),
+    }
+    return {label: signal.iloc[252:] for label, signal in signals.items()}
 
 
 def us_macro() -> pd.DataFrame:

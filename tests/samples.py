@@ -1,6 +1,7 @@
 """Small random panels for the tests."""
 
 import numpy as np
+import pandas as pd
 from hypothesis import strategies as st
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.testing import assert_allclose
@@ -36,3 +37,26 @@ panels = st.builds(
     signals=st.integers(1, 5),
     gaps=st.sampled_from([0.0, 0.1, 0.3]),
 )
+
+
+def priced(seed=0, dates=48, names=14, freq="ME"):
+    """Return wide signals of three speeds, and the prices that they forecast."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(dates, names, 3))
+    for t in range(1, dates):
+        X[t] += np.array([0, 0.7, 0.95]) * X[t - 1]
+    X /= X.std(axis=(0, 1))
+    returns = 0.01 * X.sum(axis=2) + 0.06 * rng.normal(size=(dates, names))
+    labels = (
+        pd.date_range("2010-01-01", periods=dates, freq=freq),
+        [f"n{i:02}" for i in range(names)],
+    )
+    prices = pd.DataFrame(1 + returns, *labels).shift(1, fill_value=1).cumprod() * 50
+    return {
+        s: pd.DataFrame(X[:, :, k], *labels) for k, s in enumerate(["fast", "mid", "slow"])
+    }, prices
+
+
+def long_frame(wides):
+    frame = pd.DataFrame({label: wide.stack() for label, wide in wides.items()})
+    return frame.rename_axis(["date", "ticker"]).reset_index()

@@ -83,3 +83,32 @@ def orthogonalise(X, method):
     for t, Z in enumerate(np.nan_to_num(zscore(X))):
         result[t, covered(X[t])] = method(Z[covered(X[t])])
     return result
+
+
+def slow_book(scores, rates):
+    """A date at a time, in pandas: the average of the aims, among the names that have a score."""
+    average, books = pd.Series(0.0, range(scores.shape[1])), []
+    for score, rate in zip(scores, rates, strict=True):
+        score = pd.Series(score).dropna()
+        aim = (score - score.mean()) / (score - score.mean()).abs().sum()
+        moved = (1 - rate) * average[score.index] + rate * aim
+        average = (moved - moved.mean()).reindex(average.index, fill_value=0.0)
+        books.append(average / average.abs().sum())
+    return np.array(books)
+
+
+def dollars_earned(book, prices, capital, spread, fee, impact, volatility, volume):
+    """Count shares and cash, a name at a time. ``prices`` has one more row than the book."""
+    shares, profits = np.zeros(book.shape[1]), []
+    for t, weights in enumerate(book):
+        profit = 0.0
+        for i, weight in enumerate(weights):
+            wanted = weight * capital / prices[t, i] if weight else 0.0
+            dollars = abs(wanted - shares[i]) * prices[t, i] if wanted or shares[i] else 0.0
+            price_paid = spread[i] / 2 + fee + impact * volatility * (dollars / volume[i]) ** 0.5
+            profit -= dollars * price_paid
+            if wanted:
+                profit += wanted * (prices[t + 1, i] - prices[t, i])
+            shares[i] = wanted
+        profits.append(profit)
+    return np.array(profits)

@@ -37,3 +37,12 @@ def test_signals_by_hand(returns):
     assert_allclose(row["season_1_year"], r["1999-01"])  # the month to be forecast, a year before
     assert_allclose(row["low_volatility_12"], -r["1999-01":"1999-12"].std())
     assert_allclose(row["next_return"], r["2000-01"])
+
+
+def test_price_signals_use_no_later_close():
+    prices = datasets.daily_prices()
+    assert prices.shape == (8313, 20)
+    whole, early = datasets.price_signals(prices), datasets.price_signals(prices[:400])
+    for label, signal in early.items():
+        assert signal.notna().all(axis=None)
+        assert signal.equals(whole[label].loc[signal.index])

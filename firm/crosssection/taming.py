@@ -20,18 +20,22 @@ CROWDED = 3  # the median deviation over the lower quartile, which is 2.1 for a 
 APART, TOGETHER, OFTEN = 2, 1.5, 0.004  # a flag's distance from the rest, its spread, its share
 
 
-def winsorise(X: Array) -> Array:
-    """``x = median + clip(x - median, -d, d)``, in place. Return how many moved, by signal.
+def winsorise(X: Array, habits: Array | None = None) -> tuple[Array, Array]:
+    """``x = median + clip(x - median, -d, d)``, in place. Return how many moved, and the habits.
 
-    ``d`` is the date's largest deviation that is not wild. No later date has a say in it.
+    ``d`` is the date's largest deviation that is not wild. No later date has a say in it. A
+    signal's habits are four sums over the dates so far, as (signals, 4), from which taming can be
+    resumed. They are returned as they stood before the last date, and after it.
     """
     median, d, share, size = in_blocks(_measure, X)
-    # The two extra dates keep one odd day at the start from passing for a habit.
-    usual_share = share.cumsum(axis=0) / (np.arange(len(X))[:, None] + 3)
     log_size = np.log(size, where=share > 0, out=np.zeros_like(size))
-    usual_size = np.exp(ratio(log_size.cumsum(axis=0), np.cumsum(share > 0, axis=0)))
+    news = np.dstack([np.ones_like(share), share, share > 0, log_size])
+    sums = np.cumsum([np.zeros_like(news[0]) if habits is None else habits, *news], axis=0)
+    dates, shares, clusters, log_sizes = np.moveaxis(sums[1:], 2, 0)
+    usual_share = shares / (dates + 2)  # so that one odd day at the start is not a habit
+    usual_size = np.exp(ratio(log_sizes, clusters))
     d = np.where(usual_share >= OFTEN, np.maximum(d, TOGETHER * usual_size), d)
-    return in_blocks(_pull_in, X, median, d).sum(axis=0)
+    return in_blocks(_pull_in, X, median, d).sum(axis=0), sums[-2:].copy()
 
 
 def _measure(X: Array) -> tuple[Array, Array, Array, Array]:

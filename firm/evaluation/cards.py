@@ -79,7 +79,12 @@ def _definition(result: Comparison, label: str, weights: pd.DataFrame) -> str:
         how = "chosen on time-ordered folds" if len(rule.grid) > 1 else "fixed in advance"
         text += f" with {rule.name} = {result.penalties[label].dropna().iloc[-1]:g}, {how}"
     listed = ", ".join(f"{signal} {w:+.3f}" for signal, w in largest.items())
-    return f"{text}. Largest weights on date {date}: {listed}."
+    text = f"{text}. Largest weights on date {date}: {listed}."
+    if result.has_costs:
+        text += (
+            f" The book moves {result.rates[label].iloc[-1]:.0%} of the way to its aim on a date."
+        )
+    return text
 
 
 def _inputs(result: Comparison) -> str:
@@ -99,15 +104,18 @@ def _evidence(result: Comparison, label: str) -> str:
     rho, c, _, _, top = ceiling(result.panel)
     limit = "" if np.isnan(top) else f", so equal weights have a ceiling of {top:.3f}"
     text = f"The signals have a mean IC of {rho:.3f} and a mean correlation of {c:.3f}{limit}. "
-    text += (
-        f"Out of sample, over {row['dates']} dates, this blend's {kind} is {row['ic']:.3f} "
-        f"(standard error {row['se']:.3f})"
-    )
+    judged, digits = f"{kind} is {row['ic']:.3f} (standard error {row['se']:.3f})", 4
+    if result.has_costs:
+        judged = (
+            f"{kind} is {row['ic']:.3f}. After costs its Sharpe ratio is {row['net_sharpe']:.2f}"
+        )
+        judged, digits = f"{judged} (standard error {row['se']:.2f})", 2
+    text += f"Out of sample, over {row['dates']} dates, this blend's {judged}"
     if label == "equal":
         return f"{text}."
     return (
-        f"{text}, and its gain over equal weights is {row['gain']:+.4f} (standard error "
-        f"{row['gain_se']:.4f}; p = {row['p_adjusted']:.3f}, allowing for the rules tried)."
+        f"{text}, and its gain over equal weights is {row['gain']:+.{digits}f} (standard error "
+        f"{row['gain_se']:.{digits}f}; p = {row['p_adjusted']:.3f}, allowing for the rules tried)."
     )
 
 
@@ -148,8 +156,9 @@ def _failure_modes(result: Comparison, label: str, weights: pd.DataFrame) -> str
         "moves on an average date.",
     ]
     if label != "equal" and half:
+        of = "gain in IC" if result.has_costs else "gain"
         found.append(
-            f"Decay: the gain was {gain.iloc[:half].mean():+.4f} in the first half of the judged "
+            f"Decay: the {of} was {gain.iloc[:half].mean():+.4f} in the first half of the judged "
             f"dates and {gain.iloc[half:].mean():+.4f} in the second."
         )
     return " ".join([*found, "Look-ahead inside a signal would pass unseen."])

@@ -10,14 +10,18 @@ import pandas as pd
 
 from firm import trading
 from firm._base.arrays import Array
-from firm.crosssection.standardise import zscore_with_gaps
 from firm.evaluation import verdicts
+from firm.evaluation.blends import Blend, best_first
+from firm.evaluation.decisions import decision
 from firm.evaluation.feeds import DeadFeed, live_signals
+from firm.evaluation.freezing import frozen
 from firm.evaluation.repeats import repeats
+from firm.evaluation.tables import ByProfit, Judge, table_of
 from firm.evaluation.walks import Walk, scores_of
-from firm.inference import Estimate, max_t, mean_with_error
+from firm.inference import Estimate, mean_with_error
 from firm.panel import Panel
-from firm.rules import BY_NAME
+from firm.rules import WITH_COSTS
+from firm.trading.following import aims_of, as_books, follow
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,7 +42,7 @@ class _ByRule(dict[str, Any]):
 def _label_of(rule: Any, walks: dict[str, Walk]) -> str:
     if isinstance(rule, Hashable) and rule in walks:
         return rule
-    wanted = BY_NAME.get(rule) if isinstance(rule, str) else rule
+    wanted = WITH_COSTS.get(rule) if isinstance(rule, str) else rule
     for label, walk in walks.items():
         if walk.rule == wanted:
             return label
@@ -62,8 +66,9 @@ class Comparison:
         settings: dict[str, Any],
         walks: dict[str, Walk],
         warnings: list[str],
+        judge: Judge,
     ) -> None:
-        self._panel, self._first = panel, first
+        self._panel, self._first, self._judge = panel, first, judge
         self._settings, self._walks, self._warnings = settings, walks, warnings
 
     @property
@@ -82,6 +87,11 @@ class Comparison:
         return self._settings["method"]
 
     @property
+    def has_costs(self) -> bool:
+        """Were the rules judged by their Sharpe ratio after costs?"""
+        return isinstance(self._judge, ByProfit)
+
+    @property
     def warnings(self) -> list[str]:
         """Signs that the panel holds the future."""
         return list(self._warnings)
@@ -89,8 +99,22 @@ class Comparison:
     @property
     def ic(self) -> pd.DataFrame:
         """Each rule's IC on each judged date."""
-        ic = pd.DataFrame({label: walk.ic for label, walk in self._walks.items()}, self._dates)
-        return ic[ic["equal"].notna()].rename_axis(columns="rule")
+        return self._by_date({label: walk.ic for label, walk in self._walks.items()})
+
+    @property
+    def net_returns(self) -> pd.DataFrame:
+        """With costs, each rule's profit from each date to the next, as a share of capital."""
+        return self._by_date({label: own.net for label, own in self._profit.ledgers.items()})
+
+    @property
+    def gross_returns(self) -> pd.DataFrame:
+        """The same profits, before their costs."""
+        return self._by_date({label: own.gross for label, own in self._profit.ledgers.items()})
+
+    @property
+    def rates(self) -> pd.DataFrame:
+        """The share of the way to its aim that each rule's book moved on each date."""
+        return self._by_date({label: walk.speed for label, walk in self._walks.items()})
 
     @property
     def weights(self) -> dict[str, pd.DataFrame]:
@@ -120,6 +144,11 @@ class Comparison:
         and ``gain_se`` from ``inference.mean_with_error``. ``p_value`` is the gain's, two-sided.
         ``p_adjusted`` allows for the rules tried and how alike they are, by ``inference.max_t``.
         ``note`` says why a rule missed dates.
+
+        With costs the first column is the annual ``net_sharpe``, and the errors, gains and p-values
+        are its own. ``net_return`` is a year's and ``drawdown`` the worst, as shares of capital.
+        ``turnover`` and ``rate`` are a date's. ``break_even`` is the cost for each dollar traded
+        that would take all of the gross profit.
         """
         return self._table.copy()
 
@@ -133,6 +162,14 @@ class Comparison:
         """One sentence: did anything beat equal weights, allowing for the number of rules?"""
         return verdicts.verdict(self._table)
 
+    def decision(self, label: Any) -> str:
+        """With costs, say in a sentence whether to trade this rule, equal weights, or nothing.
+
+        Name the rule that you chose beforehand. It must make money, by the test of
+        ``overfit.reality_check`` over all the rules tried, and earn its place beside equal weights.
+        """
+        return decision(self._table, self.net_returns, self.label(label), self._warnings)
+
     def label(self, rule: Any) -> str:
         """Return the label that a rule ran under."""
         return _label_of(rule, self._walks)
@@ -142,13 +179,23 @@ class Comparison:
         return self._walk(label).rule
 
     def gain(self, label: Any) -> Estimate:
-        """Return a rule's mean IC less that of equal weights, paired date by date."""
-        return mean_with_error(self._gains(label), self.panel.overlap)
+        """Return a rule's mean IC or net Sharpe ratio less that of equal weights, date by date."""
+        return mean_with_error(self._judge.lead(self.label(label)), self._judge.overlap)
 
     def composite(self, label: Any) -> pd.DataFrame:
         """Return a rule's score for each date and name, up to the newest date."""
         scores = scores_of([self._walk(label)], self.panel.X[self._first :])
         return pd.DataFrame(scores[:, :, 0], self._dates, self.panel.names)
+
+    def book(self, label: Any) -> pd.DataFrame:
+        """Return the positions that a rule held on each date. Their absolute sum is 1."""
+        walk = self._walk(label)
+        book = self._book(walk, scores_of([walk], self.panel.X[self._first :]))
+        return pd.DataFrame(book, self._dates, self.panel.names)
+
+    def blend(self, label: Any) -> Blend:
+        """Return a rule as it stands on the newest date, to save and to score later frames."""
+        return frozen(self.panel, self._settings, self.label(label), self._walk(label))
 
     def today(self, label: Any, without: Iterable[Hashable] = ()) -> pd.DataFrame:
         """Return a rule's composite on the newest date, best name first, with its positions.
@@ -156,24 +203,20 @@ class Comparison:
         A signal that has stopped arriving is refused. List it in ``without`` to trade on the rest.
         """
         walk = self._walk(label)
-        scores = scores_of([walk], live_signals(self.panel, walk, without))
-        if np.isnan(scores).all():
+        newest = scores_of([walk], live_signals(self.panel, walk, without))
+        if np.isnan(newest).all():
             raise DeadFeed(f"{self.label(label)!r} scores no name on {self.panel.dates[-1]}")
-        columns = {
-            "score": scores.ravel(),
-            "z": zscore_with_gaps(scores).ravel(),
-            "position": trading.positions(scores).ravel(),
-        }
-        table = pd.DataFrame(columns, self.panel.names)
-        table = table.sort_values("score", ascending=False, kind="stable")
-        return table.rename_axis(columns=str(self.panel.dates[-1]))
+        scores = scores_of([walk], self.panel.X[self._first :])
+        scores[-1:] = newest
+        held = self._book(walk, scores)[-1]
+        return best_first(newest.ravel(), held, self.panel.names, str(self.panel.dates[-1]))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each rule's gain over equal weights, with its 95% interval."""
         from firm import plots  # here, so that the numbers never need matplotlib
 
         gains = {label: self.gain(label) for label in self._walks if label != "equal"}
-        return plots.gains(gains, ax)
+        return plots.gains(gains, ax, "net Sharpe ratio" if self.has_costs else "mean IC")
 
     def readable(self) -> pd.DataFrame:
         """Return the table as it is displayed, with its numbers rounded into text."""
@@ -183,6 +226,8 @@ class Comparison:
         """Return the warnings, the verdict, and notes on the rules and signals, as sentences."""
         warnings = [f"Warning: {warning}." for warning in self._warnings]
         notes = [f"{label} was {note}." for label, note in self._table["note"].items() if note]
+        if self.has_costs:
+            notes += verdicts.on_trading(self._table, self._profit, self._settings.get("rate"))
         return [*warnings, self.verdict, *notes, *repeats(self.panel)]
 
     def __repr__(self) -> str:
@@ -201,39 +246,29 @@ class Comparison:
     def _walk(self, label: Any) -> Walk:
         return self._walks[self.label(label)]
 
-    def _gains(self, label: Any) -> Array:
-        difference = self._walk(label).ic - self._walks["equal"].ic
-        return difference.round(12)  # rounding is no gain
+    @property
+    def _profit(self) -> ByProfit:
+        if not isinstance(self._judge, ByProfit):
+            raise ValueError("this comparison has no costs; pass costs= to compare")
+        return self._judge
+
+    def _by_date(self, series: dict[str, Array]) -> pd.DataFrame:
+        frame = pd.DataFrame(series, self._dates)
+        return frame[frame["equal"].notna()].rename_axis(columns="rule")
+
+    def _book(self, walk: Walk, scores: Array) -> Array:
+        averages = follow(*aims_of(scores), walk.speed[:, None])
+        return as_books(averages, self._settings.get("cap"))[:, 0]
 
     @cached_property
     def _table(self) -> pd.DataFrame:
-        labels = pd.Index(list(self._walks), name="rule")
-        table = pd.DataFrame(map(self._row, self._walks), labels)
-        gains = np.column_stack([self._gains(label) for label in labels])
-        gains[:, 0] = np.nan  # equal weights are not on trial
-        table.insert(5, "p_adjusted", max_t(gains, self.panel.overlap))
-        return table
-
-    def _row(self, label: str) -> dict[str, Any]:
-        walk = self._walks[label]
-        own = mean_with_error(walk.ic, self.panel.overlap)
-        gain = self.gain(label)
-        judged = int(np.isfinite(walk.ic).sum())
-        most = np.isfinite(self._walks["equal"].ic).sum()
-        note = f"judged on {judged} of {most} dates, because {walk.failure}"
-        return {
-            "ic": own.mean,
-            "se": own.se,
-            "gain": gain.mean,
-            "gain_se": gain.se,
-            "p_value": np.nan if label == "equal" else gain.p_value,
-            "dates": judged,
-            "note": note if walk.failure else "",
-        }
+        return table_of(self._judge, self._walks)
 
     @cached_property
     def _turnover(self) -> pd.Series:
+        if self.has_costs:
+            return self._table["turnover"]
         scores = scores_of(list(self._walks.values()), self.panel.X[self._first :])
-        books = np.moveaxis(trading.positions(scores), 2, 0)
+        books = np.moveaxis(trading.positions(scores, cap=self._settings.get("cap")), 2, 0)
         traded = [trading.turnover(book)["net"][1:].mean() for book in books]
         return pd.Series(traded, pd.Index(list(self._walks), name="rule"), name="turnover")

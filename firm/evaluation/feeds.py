@@ -8,6 +8,7 @@ import numpy as np
 from firm._base.arrays import Array
 from firm.evaluation.walks import Walk
 from firm.panel import Panel
+from firm.panel.exposures import varies
 
 RECENT = 12  # dates on which a signal arrived, which set its usual coverage
 THIN = 0.5  # of its usual coverage
@@ -23,10 +24,7 @@ class DeadFeed(ValueError):
 def live_signals(panel: Panel, walk: Walk, without: Iterable[Hashable]) -> Array:
     """Return the newest date's signals, less some, unless one that the rule uses has died."""
     signals = panel.signals.tolist()
-    without = [without] if isinstance(without, str) else list(without)
-    for signal in without:
-        if signal not in signals:
-            raise ValueError(f"there is no signal {signal!r}; there are {signals}")
+    without = known_signals(without, signals)
     if without and walk.forecasts is not None:
         raise ValueError("a regressor's forecasts are made; compare it on panel.without(...)")
     X, dead = panel.X[-1:].copy(), {}
@@ -44,6 +42,20 @@ def live_signals(panel: Panel, walk: Walk, without: Iterable[Hashable]) -> Array
             f"today(..., without={[*without, *dead]})"
         )
     return X
+
+
+def known_signals(given: Iterable[Hashable], signals: list[Hashable]) -> list[Hashable]:
+    """Return one label or several as a list, if all are signals."""
+    labels: list[Hashable] = [given] if isinstance(given, str) else list(given)
+    for label in labels:
+        if label not in signals:
+            raise ValueError(f"there is no signal {label!r}; there are {signals}")
+    return labels
+
+
+def names_covered(X: Array) -> Array:
+    """Count each signal's names on each date. One that is the same for all of them has none."""
+    return np.isfinite(X).sum(axis=1) * varies(X)
 
 
 def _fault(x: Array, covered: Array) -> str:

@@ -10,10 +10,14 @@ from firm import combine
 from firm._base.arrays import Array, CannotFit, Positions, ratio
 from firm._base.blocks import BLOCK_SIZE
 from firm.crosssection.standardise import neutral_zscore
-from firm.evaluation.walkforward import compare, ranked_target
+from firm.evaluation.comparison import Comparison
+from firm.evaluation.tables import sharpe_lead
+from firm.evaluation.walkforward import compare
+from firm.evaluation.walks import ranked_target
 from firm.inference import mean_with_error
 from firm.panel.panel import Panel, require_panel
 from firm.rules.lookup import as_rule, by_label
+from firm.trading.performance import sharpe_terms
 
 
 def redundancy(panel: Panel) -> pd.DataFrame:
@@ -88,14 +92,21 @@ def contribution(
     candidate's own IC, its correlation with the composite, its residual IC, the composite's IC
     without and with it, and the gain. With ``method="rank"``, the residual IC ranks only the
     target.
+
+    With ``costs``, the gain is in the net Sharpe ratio. Further rows give that, the turnover, the
+    drawdown and the break-even cost of each book. The last three cover all the judged dates.
     """
     require_panel(panel)
     if not isinstance(candidate, Hashable):
         raise ValueError(f"candidate must be the label of one signal, not {candidate!r}")
     rest = panel.without(candidate)
-    panel = panel.replace(y=np.where(np.isfinite(rest.X).any(axis=2), panel.y, np.nan), missing=[])
+    covered = np.isfinite(rest.X).any(axis=2)
+    shared: dict[str, Any] = {"y": np.where(covered, panel.y, np.nan), "missing": []}
+    if settings.get("costs") is not None:  # a book must not hold the other names either
+        shared = {"universe": covered}
+    panel = panel.replace(**shared)
     rules = {"rule": by_label(as_rule(rule, regressors=True), panel.signals)}
-    before = compare(rest.replace(y=panel.y, missing=[]), rules, **settings)
+    before = compare(rest.replace(**shared), rules, **settings)
     after = compare(panel, rules, **settings)
 
     x = panel.X[:, :, panel.signals.get_loc(candidate)]
@@ -121,7 +132,23 @@ def contribution(
         "gain": (with_it - without).round(12),
     }
     rows = {label: _estimate(values, panel.overlap) for label, values in series.items()}
+    if after.has_costs:
+        rows["gain in IC"] = rows.pop("gain")
+        rows |= _after_costs(before, after, dates)
     return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def _after_costs(before: Comparison, after: Comparison, dates: pd.Index) -> dict[str, Any]:
+    per_year = after.settings["periods_per_year"]
+    results = {"without it": before, "with it": after}
+    net = {key: one.net_returns["rule"].reindex(dates).to_numpy() for key, one in results.items()}
+    rows = {f"net Sharpe {key}": _estimate(sharpe_terms(r, per_year), 1) for key, r in net.items()}
+    rows["gain"] = _estimate(sharpe_lead(net["with it"], net["without it"], per_year), 1)
+    for column in ["turnover", "drawdown", "break_even"]:
+        for key, result in results.items():
+            row = result.table.loc["rule"].to_dict()
+            rows[f"{column.replace('_', '-')} {key}"] = {"mean": row[column], "dates": row["dates"]}
+    return rows
 
 
 def _estimate(series: Array, horizon: int) -> dict[str, float]:

@@ -1,17 +1,21 @@
 """Step rules through the dates, and keep what they did."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from firm._base.arrays import Array, CannotFit
 from firm._base.blocks import in_blocks
 from firm.combine.blending import weigh
+from firm.panel import Panel
 from firm.rules import Penalised, Rule
 from firm.rules.history import History
 from firm.rules.past import Past
+
+DATED = {"ic", "weights", "penalties", "forecasts", "rates"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,36 @@ class Walk:
     penalties: Array | None = None
     forecasts: Array | None = None  # a regressor's own; a blend's follow from its weights
     failure: str = ""
+    rates: Array | None = None  # with costs, the share of the way to its aim that the book moves
+    next_rate: float = 1.0  # on the date after the panel's last
+    next_weights: Array | None = None  # the same, where the rule alone cannot give them
+
+    @property
+    def speed(self) -> Array:
+        """Each date's rate. Without costs it is 1."""
+        return np.ones(len(self.ic)) if self.rates is None else self.rates
+
+    @property
+    def answered(self) -> np.ndarray:
+        """On which dates could the rule be fitted?"""
+        answers: Any = self.weights if self.forecasts is None else self.forecasts
+        return np.isfinite(answers).any(axis=1)
+
+    def __getitem__(self, dates: slice) -> "Walk":
+        arrays = {key: array for key, array in vars(self).items() if key in DATED}
+        return replace(self, **{key: a[dates] for key, a in arrays.items() if a is not None})
+
+
+def history_of(panel: Panel, window: int | None, refit_every: int, method: str) -> History:
+    """Return the history that rules are fitted to."""
+    fitted_to = panel.replace(y=ranked_target(panel), missing=[]) if method == "rank" else panel
+    return History(fitted_to, window, refit_every)
+
+
+def ranked_target(panel: Panel) -> Array:
+    """Return the target's ranks on each date, among the names that have a signal."""
+    used = np.isfinite(panel.y) & np.isfinite(panel.X).any(axis=2)
+    return pd.DataFrame(np.where(used, panel.y, np.nan)).rank(axis=1, pct=True).to_numpy()
 
 
 def scores_of(walks: Sequence[Walk], X: Array) -> Array:
@@ -38,6 +72,18 @@ def scores_of(walks: Sequence[Walk], X: Array) -> Array:
 
 
 def walk_rules(rules: dict[str, Rule], history: History, dates: range) -> dict[str, Walk]:
+    """Fit the rules, and judge their weights."""
+    weights, penalties, failures = fit_rules(rules, history, dates)
+    judge = history.panel.moments[dates.start :].blend_ic
+    return {
+        label: Walk(rules[label], judge(w), w, penalties[label], failure=failures.get(label, ""))
+        for label, w in weights.items()
+    }
+
+
+def fit_rules(
+    rules: dict[str, Rule], history: History, dates: range
+) -> tuple[dict[str, Array], dict[str, Array], dict[str, str]]:
     """Fit all the rules on each date in turn, so that they share the sums over its past."""
     K = history.panel.X.shape[2]
     weights = {label: np.full((len(dates), K), np.nan) for label in rules}
@@ -54,11 +100,7 @@ def walk_rules(rules: dict[str, Rule], history: History, dates: range) -> dict[s
             except Exception as error:
                 error.add_note(f"while fitting the rule {label!r}")
                 raise
-    judge = history.panel.moments[dates.start :].blend_ic
-    return {
-        label: Walk(rules[label], judge(w), w, penalties[label], failure=failures.get(label, ""))
-        for label, w in weights.items()
-    }
+    return weights, penalties, failures
 
 
 def _fit(rule: Rule, past: Past) -> tuple[float, Array]:

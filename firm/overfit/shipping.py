@@ -1,4 +1,4 @@
-"""The last check before a strategy trades."""
+"""The gate of the article that Part II tests. ``reality`` holds the test that decides."""
 
 from dataclasses import dataclass
 from textwrap import fill
@@ -60,6 +60,9 @@ def gate(
     returns: ArrayLike, periods_per_year: float, blocks: int = 16, estimator: str | None = None
 ) -> Gate:
     """Judge the best of all the trials in a search, by its DSR and by the search's PBO.
+
+    This is the article's rule. Its PBO fails a search among good trials that are all alike, so
+    use ``reality_check`` to decide whether the best one makes money.
 
     The DSR is worked out for each estimate of ``effective_n``. The verdict uses the lowest, unless
     you name an ``estimator``. Trials that you leave out of ``returns`` cannot be allowed for.

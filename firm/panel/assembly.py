@@ -4,7 +4,7 @@ Long and wide frames differ only in how they are read. Both then take the steps 
 """
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +17,8 @@ from firm.panel.calendar import AS_GIVEN, Calendar, as_given, clock_and_step, se
 from firm.panel.codes import Missing, blank_codes, require_no_codes
 from firm.panel.frames import unfold
 from firm.panel.pairing import dates_until_known, latest_rows, starting_rows
+from firm.panel.returns import Paid, returns_between, rows_held
+from firm.panel.summary import Preparation
 from firm.panel.targets import forward_returns, require_target
 from firm.panel.timeline import LONGEST_HOLIDAY, UNITS, in_days, timeline
 from firm.panel.wide import read_wide, stack_wide
@@ -52,8 +54,8 @@ class Assembled(NamedTuple):
     names: pd.Index
     signals: pd.Index
     universe: Array | None
-    tamed: Array | None  # (signals,) how many values were pulled in
-    pace: float  # the target's periods in one of the panel's dates
+    paid: Paid | None
+    done: Preparation
 
 
 def assemble(
@@ -82,16 +84,28 @@ def assemble(
     regular[rows] = raw
     y = forward_returns(regular, options.kind, options.horizon, options.lag, names)
     y = np.where(start[:, None] >= 0, y[rows[start]], np.nan)
+    too_late = np.zeros(y.shape, dtype=bool)
     if options.period in UNITS and not options.lag:
-        y[_signal_comes_later(signals, target, start)] = np.nan
+        too_late = _signal_comes_later(signals, target, start)
+    y[too_late] = np.nan
     span = options.lag + options.horizon
     if target.calendar.staggered:  # the latest name's target ends after the earliest's next begins
         span += 1
     wait = dates_until_known(dates, target.calendar, start, span)
 
-    tamed = winsorise(X) if options.tame else None
-    pace = dates.mean_step / target.calendar.mean_step
-    return Assembled(X, y, wait, dates.labels, names, labels, universe, tamed, pace)
+    paid = None
+    if options.kind != "forward":
+        paid = _paid(regular, dates, target.calendar, start, names, options)
+        paid.returns[too_late] = np.nan
+
+    done = Preparation(pace=dates.mean_step / target.calendar.mean_step, missing=options.missing)
+    if options.tame:
+        moved, habits = winsorise(X)
+        tamed = dict(zip(labels, map(int, moved), strict=True))
+        done = replace(
+            done, tamed=tamed, habits=dict(zip(labels, habits.swapaxes(0, 1), strict=True))
+        )
+    return Assembled(X, y, wait, dates.labels, names, labels, universe, paid, done)
 
 
 def from_long(
@@ -110,7 +124,8 @@ def from_long(
     calendar = settle(stamps, [held], names, options.period)
     if listed is not None:
         listed = calendar.gather(listed)
-    return assemble(Stamped(X, calendar), Stamped(y, calendar), listed, names, labels, options)
+    parts = assemble(Stamped(X, calendar), Stamped(y, calendar), listed, names, labels, options)
+    return parts._replace(done=replace(parts.done, universe=universe))
 
 
 def from_wide(
@@ -163,6 +178,23 @@ def members(universe: Array) -> Array:
     if not universe.any():
         raise ValueError("the universe holds no name on any date")
     return universe
+
+
+def _paid(
+    values: Array,
+    dates: Calendar,
+    target: Calendar,
+    start: Positions,
+    names: pd.Index,
+    options: Options,
+) -> Paid:
+    entries = target.rows[start[start >= 0]] + options.lag
+    held = rows_held(entries, len(values))
+    returns = np.full((len(start), len(names)), np.nan)
+    returns[start >= 0] = returns_between(values, options.kind, entries, entries + held, names)
+    return Paid(
+        returns, dates_until_known(dates, target, start, options.lag + held + target.staggered)
+    )
 
 
 def _require_clear_horizon(target: Stamped, options: Options) -> None:

@@ -32,10 +32,10 @@ def blank_codes(
     """Return signals and target with the codes that the caller has named made NaN."""
     if isinstance(missing, Mapping) and not set(missing) <= {*signals, TARGET}:
         raise ValueError(f"the keys of missing must be signals or {TARGET!r}, not {list(missing)}")
-    codes = [_codes_of(signal, missing) for signal in signals]
+    codes = [codes_of(signal, missing) for signal in signals]
     if any(codes):
         X = np.stack([_blanked(X[..., k], own) for k, own in enumerate(codes)], axis=-1)
-    return X, _blanked(y, _codes_of(TARGET, missing))
+    return X, _blanked(y, codes_of(TARGET, missing))
 
 
 def require_no_codes(
@@ -47,7 +47,7 @@ def require_no_codes(
         rows = rows[np.random.default_rng(0).choice(len(rows), ROWS_SAMPLED, replace=False)]
     columns = zip(signals, np.ascontiguousarray(rows.T), strict=True)
     for k, (label, values) in enumerate([(TARGET, y.ravel()), *columns]):
-        named = _codes_of(label, missing)
+        named = codes_of(label, missing)
         if named == []:
             continue
         ordered = np.sort(values[np.isfinite(values)])
@@ -67,7 +67,7 @@ def require_no_codes(
             )
 
 
-def _codes_of(label: Hashable, missing: Missing) -> list[float] | None:
+def codes_of(label: Hashable, missing: Missing) -> list[float] | None:
     codes = missing.get(label) if isinstance(missing, Mapping) else missing
     if codes is None:
         return None

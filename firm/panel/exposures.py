@@ -1,7 +1,7 @@
 """Line up exposures with a panel, and take them out of its signals."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,12 +18,17 @@ from firm.panel.frames import NUMBERS, label_positions
 Exposures = pd.DataFrame | pd.Series | Mapping[Hashable, Any]
 
 
-def align_exposures(
-    exposures: Exposures, dates: pd.Index, names: pd.Index
-) -> list[tuple[str, Array]]:
-    """Return each exposure as (dates or 1, names, columns). Text becomes a dummy for each value."""
+class Exposure(NamedTuple):
+    """One exposure on a panel's labels. Text becomes a dummy for each of its values."""
+
+    label: str
+    values: Array  # (dates or 1, names, columns)
+    kinds: list[Any]  # the text of each dummy, or nothing for a number
+
+
+def align_exposures(exposures: Exposures, dates: pd.Index, names: pd.Index) -> list[Exposure]:
     columns = _columns(exposures, names, "exposure")
-    return [(label, _aligned(column, label, dates, names)) for label, column in columns]
+    return [_aligned(column, label, dates, names) for label, column in columns]
 
 
 def neutralise(X: Array, exposures: list[Array], tamed: list[bool]) -> Array:
@@ -76,7 +81,7 @@ def _columns(given: Any, names: pd.Index, label: str) -> list[tuple[str, pd.Seri
     return [(str(key), column) for key, column in table.items()]
 
 
-def _aligned(column: pd.Series, label: str, dates: pd.Index, names: pd.Index) -> Array:
+def _aligned(column: pd.Series, label: str, dates: pd.Index, names: pd.Index) -> Exposure:
     index = column.index
     if index.nlevels == 2 and not index.get_level_values(1).isin(names).any():
         index = index.swaplevel()  # type: ignore[attr-defined]
@@ -91,7 +96,7 @@ def _aligned(column: pd.Series, label: str, dates: pd.Index, names: pd.Index) ->
     is_text = column.dtype == "category" or infer_dtype(column.dropna().tolist()) not in NUMBERS
     grid = np.full((len(stamps), len(own)), np.nan)
     if is_text:
-        codes, _ = column.factorize()
+        codes, texts = column.factorize()
         grid[t, i] = np.where(codes < 0, np.nan, codes)
     else:
         grid[t, i] = column.to_numpy(dtype=float, na_value=np.nan)
@@ -100,14 +105,19 @@ def _aligned(column: pd.Series, label: str, dates: pd.Index, names: pd.Index) ->
         values = wide.reindex(columns=names).to_numpy()
     else:
         values = as_known_on(as_given(dates), wide.ffill(), names, f"the exposure {label!r}")
-    return _dummies(values, label) if is_text else values[:, :, None]
+    return (
+        _dummies(values, label, pd.Index(texts))
+        if is_text
+        else Exposure(label, values[:, :, None], [])
+    )
 
 
-def _dummies(codes: Array, label: str) -> Array:
+def _dummies(codes: Array, label: str, texts: pd.Index) -> Exposure:
     kinds, n_names = np.unique(codes[~np.isnan(codes)]), codes.shape[1]
     if len(kinds) > 0.9 * n_names:
         raise ValueError(
             f"the exposure {label!r} is text with {len(kinds)} values for {n_names} names, which "
             "would leave nothing; if they are numbers, convert them with pd.to_numeric"
         )
-    return np.where(np.isnan(codes)[:, :, None], np.nan, codes[:, :, None] == kinds)
+    dummies = np.where(np.isnan(codes)[:, :, None], np.nan, codes[:, :, None] == kinds)
+    return Exposure(label, dummies, texts[kinds.astype(int)].tolist())

@@ -17,6 +17,7 @@ SPARSE_FROM, LEAST_FILLED = 20_000_000, 0.02  # a panel this large must be this 
 ROWS_AT_ONCE = 5000  # few enough to turn from columns into rows within the cache
 NUMBERS = {"floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"}
 LEFT_OVER = re.compile(r"(Unnamed: \d+|index|level_\d+|__index_level_\d+__|)")  # of an old index
+NO_TARGET = object()
 
 
 class Unfolded(NamedTuple):
@@ -80,7 +81,9 @@ def unfold(
             grid[t[rows], i[rows]] = np.array([column[rows] for column in columns]).T
         return grid
 
-    y = spread([target], "target", "the target must be numeric")[:, :, 0]
+    y = np.full((len(stamps), len(names)), np.nan)
+    if target is not NO_TARGET:
+        y = spread([target], "target", "the target must be numeric")[:, :, 0]
     advice = "choose the signals with signals=[...], or convert it with pd.to_numeric"
     X = spread(signals, "signal", advice)
     members = None

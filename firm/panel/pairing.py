@@ -68,14 +68,17 @@ def starting_rows(
     return _checked(start, signals, target, own, theirs)
 
 
-def dates_until_known(signals: Calendar, target: Calendar, start: Positions, span: int) -> int:
+def dates_until_known(
+    signals: Calendar, target: Calendar, start: Positions, span: int | Positions
+) -> int:
     """Return the most dates of the signals that pass before a target of ``span`` rows is known."""
     own, theirs = on_one_clock(signals, target)
     rows, dated = target.rows, np.flatnonzero(start >= 0)
-    complete = dated[rows[start[dated]] + span <= rows[-1]]
+    ends = rows[start[dated]] + span
+    complete = dated[ends <= rows[-1]]
     if not complete.size:
-        return span
-    end = np.searchsorted(rows, rows[start[complete]] + span, side="right") - 1
+        return int(np.max(span))
+    end = np.searchsorted(rows, ends[ends <= rows[-1]], side="right") - 1
     known_on = np.searchsorted(in_days(own), in_days(theirs)[end])
     return int(np.max(known_on - complete, initial=1))
 

@@ -19,6 +19,7 @@ from firm.panel.arguments import Labels, axis_labels, on_labels, own_copy, read_
 from firm.panel.codes import TARGET, Missing, blank_codes, require_no_codes
 from firm.panel.dates import read_dates
 from firm.panel.exposures import Exposures, align_exposures, neutralise, varies
+from firm.panel.returns import Paid
 from firm.panel.summary import Preparation, summarise
 
 
@@ -39,6 +40,7 @@ class Panel:
     _names: pd.Index
     _signals: pd.Index
     _universe: Array | None
+    _paid: Paid | None
     _done: Preparation
 
     def __init__(
@@ -65,7 +67,8 @@ class Panel:
             _dates=read_dates(axis_labels(dates, "date", T)),
             _names=axis_labels(names, "name", N),
             _signals=axis_labels(signals, "signal", K),
-            _done=Preparation(),
+            _paid=None,
+            _done=Preparation(missing=missing),
         )
         if not (self.dates.is_monotonic_increasing and self.dates.is_unique):
             raise ValueError("the dates must be in time order, oldest first")
@@ -163,7 +166,7 @@ class Panel:
     @property
     def neutral_to(self) -> list[str]:
         """The exposures that have been taken out of the signals."""
-        return [label for label, _ in self._done.exposures]
+        return [exposure.label for exposure in self._done.exposures]
 
     @cached_property
     def overlap(self) -> int:
@@ -194,6 +197,8 @@ class Panel:
         if np.shape(kept["y"]) == self.y.shape:
             kept.setdefault("universe", self._universe)
         panel = Panel(**kept)
+        if not changes.keys() & {"y", "dates", "names"}:
+            vars(panel).update(_paid=self._paid)
         return panel if changes.keys() & {"X", "signals"} else panel._after(self._done)
 
     def without(self, *signals: Hashable) -> "Panel":
@@ -220,7 +225,7 @@ class Panel:
         done = self._done
         every = (*done.exposures, *align_exposures(exposures, self.dates, self.names))
         tamed = [bool(done.tamed and done.tamed[signal]) for signal in self.signals]
-        X = read_only(neutralise(self.X, [B for _, B in every], tamed))
+        X = read_only(neutralise(self.X, [exposure.values for exposure in every], tamed))
         lost = np.sum(varies(self.X) & ~varies(X) & np.isfinite(X).any(axis=1), axis=0)
         wiped_out = {
             s: done.wiped_out.get(s, 0) + n for s, n in zip(self.signals, lost, strict=True)
@@ -258,10 +263,8 @@ class Panel:
             universe=parts.universe,
             missing=[],  # they have been looked for
         )
-        tamed = None
-        if parts.tamed is not None:
-            tamed = dict(zip(parts.signals, map(int, parts.tamed), strict=True))
-        return panel._after(Preparation(tamed, pace=parts.pace))
+        vars(panel).update(_paid=parts.paid)
+        return panel._after(parts.done)
 
     @property
     def _target_spacing(self) -> float:

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from firm._base.arrays import Array
+from firm.panel.codes import Missing
 
 if TYPE_CHECKING:
+    from firm.panel.exposures import Exposure
     from firm.panel.panel import Panel
 
 
@@ -18,7 +20,10 @@ class Preparation:
     """What has been done to a panel's signals."""
 
     tamed: dict[Hashable, int] | None = None  # values pulled in, by signal
-    exposures: tuple[tuple[str, Array], ...] = ()
+    habits: dict[Hashable, Array] = field(default_factory=dict)  # what taming has learnt of each
+    missing: Missing = None
+    universe: Hashable | None = None  # the column that held it
+    exposures: tuple["Exposure", ...] = ()
     pace: float = 1.0  # how many of the periods that the caller's horizon counted make one date
     feeds: dict[Hashable, Array] = field(default_factory=dict)  # signals before neutralising
     wiped_out: dict[Hashable, int] = field(default_factory=dict)  # dates, by signal

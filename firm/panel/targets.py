@@ -40,7 +40,7 @@ def forward_returns(values: Array, kind: str, horizon: int, lag: int, names: pd.
     y = np.full(values.shape, np.nan)
     if span < len(values):
         if kind == "prices":
-            growth = _from_prices(_after_total_losses(values, names)[lag:], horizon)
+            growth = _from_prices(after_total_losses(values, names)[lag:], horizon)
         else:
             growth = _from_returns(values[lag + 1 :], horizon)
         growth[np.isnan(values[span:]).all(axis=1)] = np.nan  # the data stopped, not the names
@@ -62,7 +62,7 @@ def _from_returns(r: Array, horizon: int) -> Array:
     return np.where(seen.all(axis=-1) | stopped | (growth == 0), growth, np.nan)
 
 
-def _after_total_losses(prices: Array, names: pd.Index) -> Array:
+def after_total_losses(prices: Array, names: pd.Index) -> Array:
     """A price of 0 is a name that has not listed yet, or one that is lost for good."""
     listed = np.logical_or.accumulate(prices > 0)
     lost = np.logical_or.accumulate(listed & (prices == 0))

@@ -1,5 +1,6 @@
 """One look for every figure. These functions only draw; the numbers come from elsewhere."""
 
+from firm.plots.earnings import bars, profit
 from firm.plots.figures import band, gains, reference, running_total, swarm
 from firm.plots.style import (
     AMOUNTS,
@@ -20,5 +21,6 @@ from firm.plots.style import (
 
 __all__ = [
     "AMOUNTS", "BLACK", "BLUE", "COLOURS", "GREEN", "GREY", "ORANGE", "PURPLE", "RED", "SIGNED",
-    "SKY", "STYLE", "band", "colour", "gains", "reference", "running_total", "swarm", "use_style",
+    "SKY", "STYLE", "band", "bars", "colour", "gains", "profit", "reference", "running_total",
+    "swarm", "use_style",
 ]  # fmt: skip

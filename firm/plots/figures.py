@@ -38,7 +38,7 @@ def swarm(ax: Axes, draws: pd.DataFrame) -> None:
     _name_rows(ax, list(draws.columns))
 
 
-def gains(estimates: Mapping[str, Estimate], ax: Axes | None = None) -> Axes:
+def gains(estimates: Mapping[str, Estimate], ax: Axes | None = None, of: str = "mean IC") -> Axes:
     """Draw each rule's gain over equal weights, with its 95% interval."""
     with plt.rc_context(STYLE):
         if ax is None:
@@ -47,18 +47,25 @@ def gains(estimates: Mapping[str, Estimate], ax: Axes | None = None) -> Axes:
             ax.errorbar(gain.mean, row, xerr=gain.margin, fmt="o", color=colour(rule), capsize=3)
         reference(ax, "equal", 0.0, vertical=True)
         _name_rows(ax, list(estimates))
-        ax.set_xlabel("mean IC gained over equal weights, with 95% interval")
+        ax.set_xlabel(f"{of} gained over equal weights, with 95% interval")
     return ax
 
 
 def running_total(ax: Axes, ic: pd.DataFrame) -> None:
     """Draw the running sum of each column of ICs. Its slope is the mean IC at the time."""
-    dates = ic.index.to_timestamp() if isinstance(ic.index, pd.PeriodIndex) else ic.index
-    for rule, series in ic.items():
-        ax.plot(dates, series.cumsum(), "--" if rule == "equal" else "-", color=colour(rule))
-    ax.set(xlabel="date", ylabel="running total of the IC")
-    for text in ax.legend(ax.lines, [str(rule) for rule in ic]).get_texts():
-        text.set_parse_math(False)
+    by_date(ax, ic.cumsum())
+    ax.set_ylabel("running total of the IC")
+
+
+def by_date(ax: Axes, table: pd.DataFrame, legend: bool = True) -> None:
+    """Draw a line for each rule's column, with equal weights in dashes."""
+    dates = table.index.to_timestamp() if isinstance(table.index, pd.PeriodIndex) else table.index
+    for rule, series in table.items():
+        ax.plot(dates, series, "--" if rule == "equal" else "-", color=colour(rule))
+    ax.set_xlabel("date")
+    if legend:
+        for text in ax.legend(ax.lines, [str(rule) for rule in table]).get_texts():
+            text.set_parse_math(False)
 
 
 def _name_rows(ax: Axes, labels: list[Any]) -> None:

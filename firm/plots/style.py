@@ -29,6 +29,7 @@ COLOURS = {
     "bayes": "#661100",
     "regime": "#6699CC",
     "adaptive": "#882255",
+    "net": "#EE3377",
 }
 # Heat maps fade to nothing and not to white, so that they suit a dark page too.
 AMOUNTS = LinearSegmentedColormap.from_list("amounts", [to_rgba(BLUE, 0), to_rgba(BLUE)])

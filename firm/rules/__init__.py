@@ -7,6 +7,7 @@ and ``rho`` their covariances with the target. Wherever a rule is taken, its nam
 """
 
 from firm.rules.classical import MaxICIR, equal, ic, nnls, ols, sequential, symmetric
+from firm.rules.costed import Net, net
 from firm.rules.learning import adaptive, beliefs
 from firm.rules.past import Rule
 from firm.rules.penalised import Lasso, Penalised, Ridge, Shrunk
@@ -35,6 +36,7 @@ BY_NAME: dict[str, Rule] = CLASSICAL | {
     "regime": Regime(),
     "adaptive": adaptive,
 }
+WITH_COSTS: dict[str, Rule] = BY_NAME | {"net": net}
 DEFAULT = [name for name in BY_NAME if name != "regime"]
 
 __all__ = [
@@ -42,10 +44,12 @@ __all__ = [
     "CLASSICAL",
     "DEFAULT",
     "EWIC",
+    "WITH_COSTS",
     "Bayes",
     "Hierarchical",
     "Lasso",
     "MaxICIR",
+    "Net",
     "Penalised",
     "Regime",
     "Ridge",
@@ -56,6 +60,7 @@ __all__ = [
     "beliefs",
     "equal",
     "ic",
+    "net",
     "nnls",
     "ols",
     "sequential",

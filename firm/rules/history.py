@@ -29,6 +29,10 @@ class History:
         start = 0 if self.window is None else max(0, stop - self.window)
         return Past(self, t, slice(start, stop))
 
+    def last_refit(self, t: int, first: int) -> int:
+        """Return when the weights of date ``t`` are fitted, in a walk from ``first``."""
+        return t - (t - first) % self.hold
+
     def replay_of(self, candidates: Candidates) -> "Replay":
         if candidates not in self._replays:
             # Its own history, so that catching up does not wind back the sums that all rules share.

@@ -18,6 +18,15 @@ def as_rule(rule: Any, regressors: bool = False) -> Any:
     raise ValueError(f"a rule here must be {kinds}, not {rule!r}")
 
 
+def as_rules(bases: Any) -> tuple[Any, ...]:
+    """Return the one or more rules that another is made of."""
+    alone = isinstance(bases, str) or callable(bases)
+    rules = tuple(map(as_rule, [bases] if alone else bases))
+    if not rules:
+        raise ValueError('bases must be one or more rules, such as ["ic", rules.Ridge()]')
+    return rules
+
+
 def is_regressor(rule: Any) -> bool:
     return hasattr(rule, "fit") and hasattr(rule, "predict")
 
@@ -37,10 +46,10 @@ def by_label(rule: Any, signals: Any) -> Any:
 
 
 def _named(name: str) -> Any:
-    from firm.rules import BY_NAME  # here, because the rules that it lists import this file
+    from firm.rules import WITH_COSTS  # here, because the rules that it lists import this file
 
-    if name not in BY_NAME:
-        near = get_close_matches(name.lower(), BY_NAME, n=1)
+    if name not in WITH_COSTS:
+        near = get_close_matches(name.lower(), WITH_COSTS, n=1)
         hint = f" (did you mean {near[0]!r}?)" if near else ""
-        raise ValueError(f"unknown rule {name!r}{hint}; choose from {', '.join(BY_NAME)}")
-    return BY_NAME[name]
+        raise ValueError(f"unknown rule {name!r}{hint}; choose from {', '.join(WITH_COSTS)}")
+    return WITH_COSTS[name]

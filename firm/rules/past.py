@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from firm._base.arrays import SIGNALS, Array, finite
+from firm._base.arrays import SIGNALS, Array, CannotFit, finite
 from firm.combine.orthogonal import correlations
 from firm.crosssection.ic import ICSums
 from firm.crosssection.standardise import neutral_zscore
@@ -96,6 +96,8 @@ class Past:
 
     def correlations_today(self) -> tuple[Array, Array]:
         """Return the correlations of today's signals, and what scales each to variance 1."""
+        if self._today == len(self._history.panel.X):
+            raise CannotFit("its weights depend on the day's own signals")
         return correlations(*neutral_zscore(self._history.panel.X[self._today]))
 
     def ask(self, rule: Rule | str) -> Array:

@@ -11,7 +11,7 @@ from firm._base.arrays import Array
 from firm.combine.regression import non_negative_fit
 from firm.combine.weights import unit_variance, unit_weights
 from firm.rules.classical import equal, ic, ols
-from firm.rules.lookup import as_rule, by_label
+from firm.rules.lookup import as_rules, by_label
 from firm.rules.past import Past, Rule
 
 
@@ -25,11 +25,7 @@ class Stack:
     bases: Sequence[Rule | str] = (equal, ic, ols)
 
     def __post_init__(self) -> None:
-        alone = isinstance(self.bases, str) or callable(self.bases)
-        bases = tuple(map(as_rule, [self.bases] if alone else self.bases))
-        if not bases:
-            raise ValueError('bases must be one or more rules, such as ["ic", rules.Ridge()]')
-        object.__setattr__(self, "bases", bases)
+        object.__setattr__(self, "bases", as_rules(self.bases))
 
     def __call__(self, past: Past) -> Array:
         W, record = past.replay(self.candidates)

@@ -2,7 +2,7 @@
 
 from firm.synthmkt.features import FeatureWorld, featured
 from firm.synthmkt.returns import Market, market
-from firm.synthmkt.worlds import World, drifting, held_for, plant, stable, switching
+from firm.synthmkt.worlds import World, drifting, held_for, plant, stable, switching, tradable
 
 __all__ = [
     "FeatureWorld",
@@ -15,4 +15,5 @@ __all__ = [
     "plant",
     "stable",
     "switching",
+    "tradable",
 ]

@@ -100,6 +100,27 @@ def switching(
     return plant(seed, rows[regime], own_noise, **settings)
 
 
+def tradable(
+    seed: int = 0,
+    *,
+    information: Sequence[float] = (0.05, 0.04, 0.03, 0.03),
+    persistence: float | Sequence[float] = (0.1, 0.6, 0.9, 0.98),
+    factor_risk: float | Sequence[float] = 0.0,
+    own_noise: Sequence[float] = (1, 1, 1),
+    names: int = 200,
+    months: int = 180,
+    **settings: Any,
+) -> World:
+    """Return the world whose themes have their own speeds and risks, and whose target is money.
+
+    A name's monthly return has an sd of about 8%. The settings are those of ``stable`` and
+    ``plant``.
+    """
+    settings |= {"persistence": persistence, "factor_risk": factor_risk, "names": names}
+    settings.setdefault("volatility", 0.08)
+    return stable(seed, information=information, own_noise=own_noise, months=months, **settings)
+
+
 def plant(
     seed: int,
     information: ArrayLike,
@@ -107,7 +128,9 @@ def plant(
     *,
     names: int = NAMES,
     shared_noise: float = 0.9,
-    persistence: float = 0.8,
+    persistence: float | Sequence[float] = 0.8,
+    factor_risk: float | Sequence[float] = 0.0,
+    volatility: float = 1.0,
     flipped: Sequence[int] = (),
     transients: bool = False,
 ) -> World:
@@ -115,13 +138,15 @@ def plant(
 
     ::
 
-        target = standardised market-adjusted return + sum over themes of information x theme
+        payoff = information + factor_risk x (a shock for each theme and month)
+        target = volatility x (standardised market-adjusted return + sum of payoff x theme)
         signal = theme + shared_noise x (the theme's noise) + own_noise x (its own noise)
 
-    Themes and noises have variance 1 and month-to-month correlation ``persistence``. The
-    signals at the positions ``flipped`` get the wrong sign. The panel holds ``names`` that are
-    listed throughout; up to 704, a smaller universe is the start of the larger one. With
-    ``transients`` it also holds those that list and delist.
+    Themes and noises have variance 1 and month-to-month correlation ``persistence``. That and
+    ``factor_risk`` may be given for each theme. With a ``volatility`` such as 0.08, the target is a
+    return that can be traded. The signals at the positions ``flipped`` get the wrong sign. The
+    panel holds ``names`` that are listed throughout; up to 704, a smaller universe is the start of
+    the larger one. With ``transients`` it also holds those that list and delist.
     """
     information = finite(information, "information", "(months, themes)")
     own = finite(own_noise, "own_noise", "(signals in a theme,)")
@@ -143,14 +168,19 @@ def plant(
     else:
         returns = zscore(stocks.adjusted[:, stocks.listed_throughout])[:, :names]
 
-    sources = _sources(seed, months, returns.shape[1], len(loadings), persistence)
-    X, y = sources @ loadings, returns + np.vecdot(sources[:, :, :themes], information[:, None])
+    keep = _by_theme(persistence, "persistence", themes, most=1)
+    sources = _sources(seed, months, returns.shape[1], np.concatenate([keep, keep, keep[theme]]))
+    risk = _by_theme(factor_risk, "factor_risk", themes)
+    payoff = information + risk * np.random.default_rng([seed, 5]).standard_normal((months, themes))
+    X, y = sources @ loadings, returns + np.vecdot(sources[:, :, :themes], payoff[:, None])
+    y *= number(volatility, "volatility")
     X[np.isnan(y)] = np.nan
 
     covariance = loadings.T @ loadings
     sd = np.sqrt(np.diag(covariance))
     C = covariance / np.outer(sd, sd)
-    rho = information @ loadings[:themes] / np.outer(np.sqrt(1 + (information**2).sum(axis=1)), sd)
+    target_sd = np.sqrt(1 + (information**2 + risk**2).sum(axis=1))
+    rho = information @ loadings[:themes] / np.outer(target_sd, sd)
     labels = [f"{_theme_name(j)}{k + 1}" for j in range(themes) for k in range(len(own))]
     panel = Panel(read_only(X), y, signals=labels)
     return World(panel, unit_weights(rho @ np.linalg.pinv(C)), rho, C, information, theme, stocks)
@@ -164,20 +194,28 @@ def held_for(panel: Panel, horizon: int) -> Panel:
     return Panel(panel.X, y, h, signals=panel.signals)
 
 
-def _sources(seed: int, months: int, names: int, count: int, persistence: float) -> Array:
-    """Return independent series with mean 0 and variance 1, as (months, names, count)."""
+def _by_theme(given: Any, what: str, themes: int, most: float = np.inf) -> Array:
+    values = [number(value, what, most) for value in np.ravel(given).tolist()]
+    if len(values) not in (1, themes):
+        raise ValueError(f"{what} must be one number, or one for each of the {themes} themes")
+    return np.resize(values, themes)
+
+
+def _sources(seed: int, months: int, names: int, persistence: Array) -> Array:
+    """Return independent series with mean 0 and variance 1, as (months, names, sources)."""
     # Only the shocks' variance matters, and uniform ones are several times quicker to draw than
     # normal ones. They are drawn name by name, so asking for fewer names changes none of the rest.
-    shocks = np.random.default_rng([seed, 2]).random((names, months, count))
+    shocks = np.random.default_rng([seed, 2]).random((names, months, len(persistence)))
     shocks -= 0.5
     shocks *= np.sqrt(12)
-    return persist(shocks.swapaxes(0, 1), number(persistence, "persistence", most=1))
+    return persist(shocks.swapaxes(0, 1), persistence)
 
 
-def persist(shocks: Array, phi: float) -> Array:
+def persist(shocks: Array, phi: float | Array) -> Array:
     """Turn independent shocks into an AR(1) of the same variance along the first axis, in place."""
+    new = np.sqrt(1 - phi**2)
     for t in range(1, len(shocks)):
-        shocks[t] = phi * shocks[t - 1] + np.sqrt(1 - phi**2) * shocks[t]
+        shocks[t] = phi * shocks[t - 1] + new * shocks[t]
     return shocks
 
 

@@ -11,24 +11,30 @@ from firm._base.labels import is_frame, lined_up, matched
 from firm.panel.assembly import on_the_dates
 from firm.panel.dates import read_dates
 from firm.panel.wide import read_wide
-from firm.trading.books import orders, read_books
+from firm.trading.books import read_books, sides, trades_of
 from firm.trading.costs import Costs
 
 
 def backtest(
-    books: ArrayLike, returns: ArrayLike, capital: float, costs: Costs | None = None
+    books: ArrayLike,
+    returns: ArrayLike,
+    capital: float,
+    costs: Costs | None = None,
+    *,
+    drift: bool = False,
 ) -> pd.DataFrame:
     """``sum(positions x returns) - costs``: what books with equal capital earn on each date.
 
     ``returns[t]``, (dates, names), is earned by the positions of date t, until the next date. The
     column ``gross`` is before costs. In ``netted`` only the net order goes to market. In ``apart``
     all the buys in a name go as one order and all the sells as another. A date with no returns at
-    all, such as the newest, earns NaN.
+    all, such as the newest, earns NaN. With ``drift``, a position grows with its return, and
+    putting it back is a trade, as it is in ``compare``.
     """
     costs = Costs() if costs is None else costs
     require_kind(costs, "costs", Costs, "make one with Costs(spread=..., fee=...)")
     if is_frame(books) and is_frame(returns):
-        returns = _on_the_dates_of(books, returns)
+        returns = on_the_dates_of(books, returns)
     labelled: Any = books if is_frame(books) else returns
     r = floats(returns, "returns", ONE_SIGNAL)
     each = read_books(books)
@@ -39,15 +45,19 @@ def backtest(
     _require_returns(held, r, dates, names)
 
     seen = np.isfinite(r)
-    gross = np.vecdot(held, np.where(seen, r, 0.0))
+    r = np.where(seen, r, 0.0)
+    gross = np.vecdot(held, r)
     gross[~seen.any(axis=1)] = np.nan
-    buys, sells = orders(each)
+    grown = each * (1 + r[:, :, None]) if drift else each
+    buys, sells = sides(trades_of(each, grown))
+    costs = costs.for_names(names)
     netted = costs.of(buys - sells, capital).sum(axis=1)
     apart = (costs.of(buys, capital) + costs.of(sells, capital)).sum(axis=1)
     return pd.DataFrame({"gross": gross, "netted": gross - netted, "apart": gross - apart}, dates)
 
 
-def _on_the_dates_of(books: Any, returns: Any) -> pd.DataFrame:
+def on_the_dates_of(books: Any, returns: Any) -> pd.DataFrame:
+    """Match a frame of returns to a book's labels."""
     if books.index.equals(returns.index) and books.columns.isin(returns.columns).all():
         return lined_up(returns, books, "returns")
     returns = matched(read_wide(returns, "returns"), books.columns, "returns", axis=1)

@@ -127,8 +127,8 @@ def test_the_report_stands_alone_and_keeps_names_as_text(tmp_path, browser):
     page, asked = browser.new_page(), []
     page.on("request", lambda request: asked.append(request.url))
     page.goto(path.as_uri())
-    assert (page.title(), page.locator("img").count()) == (name, 2)
-    assert page.get_by_role("rowheader", name=name).count() == 3
+    assert (page.title(), page.locator("img").count()) == (name, 4)
+    assert page.get_by_role("rowheader", name=name).count() == 4
     assert [url for url in asked if not url.startswith("data:")] == [path.as_uri()]
 
 

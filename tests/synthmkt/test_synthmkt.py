@@ -114,3 +114,16 @@ def test_transient_names_have_signals_only_while_listed():
     assert np.isnan(world.panel.y).any()
     assert_array_equal(np.isnan(world.panel.y), np.isnan(world.market.returns))
     assert_array_equal(np.isnan(world.panel.X).all(axis=2), np.isnan(world.market.returns))
+
+
+def test_themes_have_their_own_speeds_and_risks():
+    risk = np.array([0, 0.1, 0.2])
+    settings = {"information": [0.05] * 3, "own_noise": [0], "shared_noise": 0, "months": 600}
+    world = synthmkt.tradable(persistence=[0, 0.5, 0.9], factor_risk=risk, **settings)
+    X, ic = world.panel.X, world.panel.moments.ic
+    assert np.mean(X[1:] * X[:-1], axis=(0, 1)) == pytest.approx([0, 0.5, 0.9], abs=0.02)
+    assert ic.std(axis=0) == pytest.approx(np.sqrt(1 / 200 + risk**2), rel=0.12)
+    assert ic.mean() == pytest.approx(world.true_ic.mean(), abs=0.012)
+    assert world.panel.y.std() == pytest.approx(0.08, rel=0.05)
+    with pytest.raises(ValueError, match="one for each of the 4 themes"):
+        synthmkt.tradable(factor_risk=[0.1, 0.2])

@@ -83,3 +83,47 @@ def test_returns_are_matched_to_the_book_by_label(spoil):
 def test_daily_returns_are_not_taken_for_a_monthly_books():
     with pytest.raises(ValueError, match=r"2020-02-01.*between two of the book's"):
         trading.backtest(trading.positions(SCORES), SCORES.resample("D").ffill() / 100, 1e6)
+
+
+def test_a_slow_book_is_an_exponential_average_of_its_aims():
+    scores = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 8)))
+    average = trading.positions(scores).ewm(alpha=0.2).mean()
+    expected = average.div(average.abs().sum(axis=1), axis=0)
+    pd.testing.assert_frame_equal(trading.positions(scores, rate=0.2), expected)
+
+
+def test_a_cap_moves_the_excess_to_the_same_side():
+    assert trading.positions([[8, 1, 1, -4, -3, -3]], cap=0.3)[0] == pytest.approx(
+        [0.3, 0.1, 0.1, -0.2, -0.15, -0.15]
+    )
+    # One long can hold no more than the cap, so the shorts shrink to match it.
+    assert trading.positions([[3, -1, -1, -1]], cap=0.3)[0] == pytest.approx([0.3] + [-0.1] * 3)
+    scores = np.random.default_rng(0).standard_t(2, size=(200, 60))
+    book = trading.positions(scores, 0.5, cap=0.04)
+    assert np.abs(book).max() == pytest.approx(0.04)
+    assert np.abs(book.sum(axis=1)).max() < 1e-12
+    assert np.median(np.abs(book).sum(axis=1)) == pytest.approx(1)
+
+
+def test_costs_by_name_are_matched_by_label_and_kept_as_given():
+    spread = pd.Series({"c": 0.06, "b": 0.04, "a": 0.02})
+    costs = trading.Costs(spread, 0, 0)
+    spread[:] = 0
+    assert costs.of(pd.Series({"a": 1, "c": -2}), 0).tolist() == pytest.approx([0.01, 0.06])
+    earned = trading.backtest(trading.positions(SCORES), SCORES * 0, 0, costs)
+    assert earned["netted"].iloc[0] == pytest.approx(-(0.01 / 3 + 0.02 / 6 + 0.03 / 2))
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"spread": 10}, "10 basis points are 0.001"),
+        ({"spread": SCORES / 100}, "by name"),
+        ({"fee": {"a": -0.1}}, "fee must be a number"),
+        ({"volume": [1e6, 0]}, "volume must be above 0"),
+        ({"spread": "0.001"}, "spread must be a number"),
+    ],
+)
+def test_costs_that_make_no_sense_are_refused(settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        trading.Costs(**settings)
