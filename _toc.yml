@@ -32,6 +32,11 @@ parts:
       - file: notebooks/part3_1c_learning_the_prior
       - file: notebooks/part3_2_real_data
       - file: notebooks/part3_3_your_own_signals
+  - caption: "Part IV: From IC to money"
+    chapters:
+      - file: notebooks/part4_1_score_to_portfolio
+      - file: notebooks/part4_2_risk_inside_signals
+      - file: notebooks/part4_3_fast_and_slow
   - caption: Look it up
     chapters:
       - file: notebooks/formulas
@@ -45,6 +50,7 @@ parts:
       - file: docs/interface
         sections:
           - file: docs/data
+          - file: docs/costs
           - file: docs/api/comparing
           - file: docs/api/rules
           - file: docs/api/combine
@@ -56,6 +62,7 @@ parts:
           - file: docs/api/plots
           - file: docs/api/course
           - file: docs/adaptive
+          - file: docs/net
           - file: docs/speed
       - file: docs/contributing
         sections:

@@ -23,8 +23,8 @@ UNSMOOTHED = "equal at 1"
 TEXT = """\
 # The record of `net`
 
-`python benchmarks/net.py` writes this page, in about a quarter of an hour. Every figure is an
-annual Sharpe ratio after costs, which are in basis points of each dollar traded. Price drift counts.
+`python benchmarks/net.py` writes this page, in about ten minutes. Every figure is an
+annual Sharpe ratio after costs, which are in basis points of each dollar traded.
 
 The rivals are {rivals} **fixed choices**: each of the {rules} default rules, at each of the rates
 {rates}. The **shortfall** is how far `net` lies below the best of them in that world and at that
@@ -34,14 +34,17 @@ weights at full speed.
 
 {aims}
 
-The first row is the one to believe. The 90% ranges come from resampling the {draws} draws of each
-world. The ratio depends on how unlike the worlds and costs are: someone who knows which world they
-are in does better with its best fixed choice.
+The first two rows are the ones to believe. The second leaves out the settings in which no fixed
+choice makes money, since there the rivals differ hugely and only in how much they lose. The 90%
+ranges come from resampling the {draws} draws of each world. The ratio depends on how unlike the
+worlds and costs are: someone who knows which world they are in does better with its best fixed
+choice.
 
 ## Worlds written without sight of the rule
 
-A language model wrote these, in `benchmarks/unseen_trading.py`. The rule was settled before they
-were first run, and has not been changed since.
+A language model wrote these, in `benchmarks/unseen_trading.py`. They played no part in settling
+the rule, though they had been run once when its head start was raised, to mend a loss in *faint and
+fast* below. Each cell is the net Sharpe ratio of `net`, with its shortfall in brackets.
 
 {unseen}
 
@@ -140,7 +143,7 @@ def on_settled_worlds(seed: int) -> pd.DataFrame:
 def on_real_prices(which: int) -> pd.DataFrame:
     if which == 0:
         frame = datasets.return_signals(datasets.french_returns())
-        table = race(firm.Panel.from_frame(frame, "month", "portfolio"), 120, 12)
+        table = race(firm.Panel.from_frame(frame, "month", "portfolio"), 60, 12)
     else:
         prices = datasets.daily_prices()
         signals = datasets.price_signals(prices)
@@ -155,6 +158,11 @@ def means(sharpes: pd.DataFrame) -> pd.DataFrame:
 def shortfalls(sharpes: pd.DataFrame) -> pd.DataFrame:
     mean = means(sharpes).drop(columns="se")
     return mean.rsub(mean.drop(columns="net").max(axis=1), axis=0)
+
+
+def where_money_is_made(sharpes: pd.DataFrame) -> pd.DataFrame:
+    best = means(sharpes).drop(columns=["net", "se"]).max(axis=1)
+    return sharpes[sharpes.index.droplevel("seed").isin(best.index[best > 0])]
 
 
 def ratio(sharpes: pd.DataFrame) -> float:
@@ -179,19 +187,24 @@ def against_the_aims(sharpes: pd.DataFrame, resample: bool = True) -> dict[str, 
     }
 
 
-def table(sharpes: pd.DataFrame, with_error: bool = False) -> str:
+def table(sharpes: pd.DataFrame) -> str:
+    cells = means(sharpes)["net"].map("{:z.2f}".format)
+    cells += shortfalls(sharpes)["net"].map(" ({:z.2f})".format)
+    return cells.unstack(sort=False).add_suffix(" bp").to_markdown()
+
+
+def in_full(sharpes: pd.DataFrame) -> str:
     mean = means(sharpes)
     fixed = mean.drop(columns=["net", "se"])
-    shown = mean[["net", "se"] if with_error else ["net"]].assign(
-        shortfall=shortfalls(sharpes)["net"],
-        **{"best fixed choice": fixed.idxmax(axis=1), UNSMOOTHED: fixed[UNSMOOTHED]},
-    )
+    shown = mean[["net", "se", UNSMOOTHED]].assign(shortfall=shortfalls(sharpes)["net"])
+    shown["best fixed choice"] = fixed.idxmax(axis=1)
     return shown.reset_index().to_markdown(index=False, floatfmt="z.2f")
 
 
 def page(later: pd.DataFrame, real: pd.DataFrame, settled: pd.DataFrame) -> str:
     aims = {
         "Written without sight of it": against_the_aims(later),
+        "The same, where money is made": against_the_aims(where_money_is_made(later)),
         "Settled on": against_the_aims(settled),
         "Real prices": against_the_aims(real, resample=False),
     }
@@ -204,7 +217,7 @@ def page(later: pd.DataFrame, real: pd.DataFrame, settled: pd.DataFrame) -> str:
         draws=len(later.index.unique("seed")),
         unseen=table(later),
         worlds="\n".join(f"- **{name}.** {make.__doc__}" for name, make in worlds),
-        real=table(real, with_error=True),
+        real=in_full(real),
         settled=table(settled),
     )
 

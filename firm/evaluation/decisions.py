@@ -43,6 +43,12 @@ def decision(table: pd.DataFrame, net_returns: pd.DataFrame, rule: str, leaks: l
             f"Trade {name}: its {earns(own)} is clear of luck where that of equal weights is not, "
             f"though the gap between them, {lead}, is unproven."
         )
-    fault = "could be luck" if own["net_sharpe"] > 0 else "means no profit after costs"
-    others = "" if rule == "equal" else f", and equal weights have {equal['net_sharpe']:.2f}"
+    fault = (
+        "could be luck, allowing for the rules tried"
+        if own["net_sharpe"] > 0
+        else "means no profit after costs"
+    )
+    others = (
+        "" if rule == "equal" else f", and equal weights fail too, at {equal['net_sharpe']:.2f}"
+    )
     return f"Do not trade {name}: a {earns(own)} {fault}{others}."

@@ -2,7 +2,6 @@
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from firm.plots.figures import by_date
 from firm.plots.style import BLACK
@@ -16,7 +15,7 @@ def profit(above: Axes, below: Axes, net_returns: pd.DataFrame) -> None:
     above.set(xlabel="", ylabel="net profit")
     below.set(ylabel="drawdown")
     for ax in (above, below):
-        ax.yaxis.set_major_formatter(PercentFormatter(1))
+        ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:zg}%")
 
 
 def bars(ax: Axes, table: pd.DataFrame, color: str) -> None:

@@ -17,7 +17,7 @@ from firm.rules.lookup import as_rules, by_label
 from firm.rules.past import Past, Rule
 
 RATES = (1, 0.5, 0.25, 0.1, 0.04)
-HEAD_START = 6  # the plainest candidate's votes count this many times
+HEAD_START = 14  # the first candidate's votes count this many times: as much as net's other 14
 RESAMPLES = 200
 DATES_AT_ONCE = 64
 

@@ -86,4 +86,4 @@ def test_the_syllabus_gives_the_lessons_own_time(path):
 
 def test_the_table_of_rules_has_every_rule():
     listed = re.findall(r'^\| `"(\w+)"`', (ROOT / "docs/interface.md").read_text(), re.M)
-    assert sorted(listed) == sorted(firm.rules.BY_NAME)
+    assert sorted(listed) == sorted(firm.rules.WITH_COSTS)

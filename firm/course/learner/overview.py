@@ -9,6 +9,7 @@ from firm.course.questions.model import QuestionSet
 from firm.course.questions.verdicts import OUT_OF_DATE, RIGHT, WRONG
 
 BAR = 10  # characters
+MOST_LINES = 19  # with the total, the drills and the next step, that fills a terminal
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,12 @@ class Lesson:
 
 
 def overview(records: Records) -> list[str]:
-    """Return a line for each lesson with a worksheet, and then the next step."""
+    """Return a line for each lesson with a worksheet, and the total. Some may share one."""
     lessons = [_lesson(group, records) for group in bank.sets().values()]
     width = max(len(lesson.group.title) for lesson in lessons)
     lines = [_line(lesson, records, width) for lesson in lessons if lesson.parts]
+    if len(lines) > MOST_LINES:
+        lines = _folded([lesson for lesson in lessons if lesson.parts], lines, records)
     n_parts, n_left = len(bank.parts()), sum(len(lesson.left) for lesson in lessons)
     return [*lines, f"Exercises: {n_parts - n_left} of {n_parts} parts right."]
 
@@ -44,6 +47,17 @@ def next_step(records: Records, in_use: Mapping[str, str]) -> str:
     if any(records.latest(part, "answer") for part in lesson.parts):
         return f"Next: {lesson.left[0]}, in {sheet}"
     return f"Next: read notebooks/{lesson.group.lesson}.ipynb\n      then {sheet}"
+
+
+def _folded(lessons: list[Lesson], lines: list[str], records: Records) -> list[str]:
+    """Make room by counting, and not listing, lessons that have nothing to report."""
+    answered = {work.id for work in records.work}
+    not_begun = [k for k, lesson in enumerate(lessons) if answered.isdisjoint(lesson.parts)]
+    done = [k for k, lesson in enumerate(lessons) if lesson.done]
+    hidden = [*reversed(not_begun), *done][: len(lines) - MOST_LINES + 1]
+    counts = {"done": len({*hidden} & {*done}), "not begun": len({*hidden} - {*done})}
+    rest = ", ".join(f"{count} more {state}" for state, count in counts.items() if count)
+    return [line for k, line in enumerate(lines) if k not in hidden] + [f"({rest})"] * bool(rest)
 
 
 def _lesson(group: QuestionSet, records: Records) -> Lesson:

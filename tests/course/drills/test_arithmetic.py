@@ -53,6 +53,14 @@ def last_training_day(h, start):
 
 
 ANOTHER_WAY = {
+    "fundamental-law": lambda ic, N: (
+        np.full(12 * int(N), ic).sum() / np.linalg.norm(np.ones(12 * int(N)))
+    ),
+    "effective-breadth": lambda N, s: 1 / (np.eye(int(N)) + s**2).mean(),
+    "turnover-from-persistence": lambda phi: np.sqrt([1, -1] @ alike(2, phi) @ [1, -1]),
+    "lasting-share": lambda rate, phi: stats.geom.expect(
+        lambda n: phi ** (n - 1), (rate,), maxcount=9999, tolerance=1e-14
+    ),
     "prior-observations": lambda n, tau: posterior_share(tau, n**-0.5),
     "lag-and-horizon": lambda lag, h, today: last_training_day(lag + h, today),
     "ensemble-error": lambda M, v, c: v * alike(M, c / v).mean(),
