@@ -27,14 +27,16 @@ TEXT = """\
 annual Sharpe ratio after costs, which are in basis points of each dollar traded.
 
 The rivals are {rivals} **fixed choices**: each of the {rules} default rules, at each of the rates
-{rates}. The **shortfall** is how far `net` lies below the best of them in that world and at that
+{rates}.
+The **shortfall** is how far `net` lies below the best of them in that world and at that
 cost, picked with hindsight. The **safest** is the one whose own worst shortfall is least. The aims
 are a worst shortfall at most a third of the safest's, and never to be more than 0.05 below equal
 weights at full speed.
 
 {aims}
 
-The first two rows are the ones to believe. The second leaves out the settings in which no fixed
+The first two rows are the ones to believe, and the last misses the first aim.
+The second leaves out the settings in which no fixed
 choice makes money, since there the rivals differ hugely and only in how much they lose. The 90%
 ranges come from resampling the {draws} draws of each world. The ratio depends on how unlike the
 worlds and costs are: someone who knows which world they are in does better with its best fixed

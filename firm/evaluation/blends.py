@@ -14,7 +14,7 @@ from firm._base.files import write_whole
 from firm._base.labels import require_overlap
 from firm.combine.blending import weigh
 from firm.crosssection.standardise import zscore
-from firm.evaluation.feeds import THIN, DeadFeed, known_signals, names_covered
+from firm.evaluation.feeds import THIN, DeadFeed, digests, known_signals, names_covered
 from firm.panel.exposures import Exposures
 from firm.panel.recipe import Recipe
 from firm.panel.timeline import in_weekdays, timeline
@@ -50,6 +50,7 @@ class Blend:
     _next: Step
     _cap: float | None
     _covered: list[float]  # the fewest names that each signal usually tells apart
+    _digests: list[float | None]  # of the newest values of each signal that always changes
     _clock: list[float]  # the date, and the usual and longest steps, in weekdays
 
     @property
@@ -81,12 +82,10 @@ class Blend:
         ``exposures``. One that has stopped arriving is refused, unless it is in ``without``.
         """
         recipe = self._recipe
-        found, is_dated = recipe.read(frame, date or recipe.date, name or recipe.name)
+        left_out = known_signals(without, recipe.signals)
+        found, is_dated = recipe.read(frame, date, name, left_out)
         step, rows = self._steps_to(found.stamps) if is_dated else (self._next, slice(None))
         X, dates = found.X[rows], found.stamps[rows]
-        left_out = known_signals(without, recipe.signals)
-        X[-1][:, [signal in left_out for signal in recipe.signals]] = np.nan
-        self._require_feeds(X, step, left_out)
 
         held = pd.Index(self._names, tupleize_cols=False)
         if len(held) and step.rate < 1:
@@ -95,8 +94,7 @@ class Blend:
         require_cap(self._cap, len(names))
 
         def walk(step: Step) -> tuple[Array, Array]:
-            habits = None if step.habits is None else np.array(step.habits)
-            prepared = recipe.prepare(X, dates, found.names, habits, exposures)
+            prepared = recipe.neutral(*recipe.tame(X, step.habits), dates, found.names, exposures)
             scores = np.full((len(X), len(names), 1), np.nan)
             scores[:, : X.shape[1]] = weigh(prepared, np.array(step.weights)[:, None])
             rates = np.full((len(X), 1), step.rate)
@@ -107,6 +105,7 @@ class Blend:
 
         if not is_dated and np.allclose(walk(self._newest)[1], before(self._next), 0, 1e-12):
             step = self._newest  # these are the very signals of the blend's own date
+        self._require_feeds(recipe.tame(X, step.habits)[0], found.names, step, left_out)
         scores, average = walk(step)
         title = str(dates[-1]) if is_dated else None
         return best_first(scores, as_books(average, self._cap)[0], names, title)
@@ -129,7 +128,9 @@ class Blend:
     def _steps_to(self, stamps: pd.Index) -> tuple[Step, slice]:
         """Return where to start, and which of a frame's dates lead from there to its last."""
         newest, usual, longest = self._clock
-        since = in_weekdays(timeline(stamps)) - newest
+        days = in_weekdays(timeline(stamps))
+        since = np.floor(days) - np.floor(newest) if usual >= 1 else days - newest
+        longest = max(LATE * longest, usual + (usual == 1))  # any weekday may be a holiday
         if since[-1] < -SAME_DATE * usual:
             raise ValueError(
                 f"the frame ends on {stamps[-1]}, and the blend was fitted up to {self.date}, so "
@@ -139,22 +140,27 @@ class Blend:
         if later == len(stamps):
             return self._newest, slice(-1, None)
         gaps = np.diff(since[later:], prepend=0)
-        if self.rate < 1 and (gaps.max() > LATE * longest or (gaps[1:] < SAME_DATE * usual).any()):
+        if self.rate < 1 and (gaps.max() > longest or (gaps[1:] < SAME_DATE * usual).any()):
             raise ValueError(
                 f"this book trades slowly, so the frame must hold each of the panel's kind of date "
                 f"after {self.date}; it has {', '.join(map(str, stamps[later:][:3]))}"
             )
         return self._next, slice(later, None)
 
-    def _require_feeds(self, X: Array, step: Step, without: list[Hashable]) -> None:
-        each = zip(
-            self._recipe.signals, step.weights, names_covered(X)[-1], self._covered, strict=True
-        )
-        dead = {
-            signal: f"{signal!r} tells apart {now:.0f} names where it had {usual:.0f}"
-            for signal, weight, now, usual in each
-            if weight and now < THIN * usual and signal not in without
-        }
+    def _require_feeds(
+        self, X: Array, names: pd.Index, step: Step, without: list[Hashable]
+    ) -> None:
+        covered, dead = names_covered(X)[-1], {}
+        *_, before, now = np.array([self._digests, *digests(X[-2:], names)], dtype=float)
+        always_changes = np.array([digest is not None for digest in self._digests])
+        stale = always_changes & np.isclose(now, before, 1e-12, 0) & (step is self._next)
+        for k, (signal, usual) in enumerate(zip(self._recipe.signals, self._covered, strict=True)):
+            if signal in without or not step.weights[k]:
+                continue
+            if covered[k] < THIN * usual:
+                dead[signal] = f"{signal!r} tells apart {covered[k]:.0f} names, and not {usual:.0f}"
+            elif stale[k]:
+                dead[signal] = f"{signal!r} has stopped changing"
         if dead or np.isnan(X[-1]).all():
             raise DeadFeed(
                 f"{', and '.join(dead.values()) or 'no signal has a value'}. Mend the feed, or "
@@ -176,7 +182,7 @@ def load(path: str | Path) -> Blend:
         recipe = Recipe(**saved["recipe"] | {"signals": _labels(saved["recipe"]["signals"])})
         names = _labels(saved["names"])
         steps = [_step(saved[key], len(recipe.signals), len(names)) for key in ("newest", "next")]
-        rest = saved["cap"], saved["covered"], saved["clock"]
+        rest = saved["cap"], saved["covered"], saved["digests"], saved["clock"]
         return Blend(saved["rule"], saved["date"], recipe, names, steps[0], steps[1], *rest)
     except (KeyError, TypeError, ValueError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error

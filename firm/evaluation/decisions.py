@@ -43,11 +43,9 @@ def decision(table: pd.DataFrame, net_returns: pd.DataFrame, rule: str, leaks: l
             f"Trade {name}: its {earns(own)} is clear of luck where that of equal weights is not, "
             f"though the gap between them, {lead}, is unproven."
         )
-    fault = (
-        "could be luck, allowing for the rules tried"
-        if own["net_sharpe"] > 0
-        else "means no profit after costs"
-    )
+    fault = f"could be luck (p = {own['p_profit']:.3f}, allowing for the rules tried)"
+    if own["net_sharpe"] <= 0:
+        fault = "means no profit after costs"
     others = (
         "" if rule == "equal" else f", and equal weights fail too, at {equal['net_sharpe']:.2f}"
     )

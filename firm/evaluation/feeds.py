@@ -2,8 +2,10 @@
 
 from collections.abc import Hashable, Iterable
 from typing import Any
+from zlib import crc32
 
 import numpy as np
+import pandas as pd
 
 from firm._base.arrays import Array
 from firm.evaluation.walks import Walk
@@ -56,6 +58,12 @@ def known_signals(given: Iterable[Hashable], signals: list[Hashable]) -> list[Ha
 def names_covered(X: Array) -> Array:
     """Count each signal's names on each date. One that is the same for all of them has none."""
     return np.isfinite(X).sum(axis=1) * varies(X)
+
+
+def digests(X: Array, names: pd.Index) -> Array:
+    """Return a number for each date and signal, which changes if any name's value does."""
+    keys = np.array([crc32(str(name).encode()) for name in names]) / 2**32
+    return keys @ np.where(np.isfinite(X), X, 0.0)
 
 
 def _fault(x: Array, covered: Array) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from firm._base.arrays import Array
 from firm.evaluation.blends import Blend, Step
-from firm.evaluation.feeds import LOOKED_AT, RARE, names_covered
+from firm.evaluation.feeds import LOOKED_AT, RARE, digests, names_covered
 from firm.evaluation.walks import Walk, fit_rules, history_of, scores_of
 from firm.panel import Panel
 from firm.panel.recipe import Recipe
@@ -33,6 +33,8 @@ def frozen(panel: Panel, settings: dict[str, Any], label: str, walk: Walk) -> Bl
     recent = slice(-LOOKED_AT, None)
     feeds = np.dstack([panel._feed(signal)[recent] for signal in panel.signals])
     covered = names_covered(feeds)
+    digested = digests(feeds, panel.names)
+    changes = np.isclose(digested[1:], digested[:-1], 1e-12, 0).mean(axis=0) < RARE
     days = in_weekdays(timeline(panel.dates))[recent]
     steps = np.diff(days)
     return Blend(
@@ -44,6 +46,7 @@ def frozen(panel: Panel, settings: dict[str, Any], label: str, walk: Walk) -> Bl
         step(1, _next_weights(panel, settings, label, walk), walk.next_rate, after),
         settings.get("cap"),
         [_fewest(counts) for counts in covered.T],
+        [float(d) if always else None for d, always in zip(digested[-1], changes, strict=True)],
         [float(days[-1]), float(np.median(steps)), float(steps.max())],
     )
 

@@ -48,7 +48,7 @@ def paced(
         books = averages(
             trials, X, np.tile(rates, (T, len(owners) // len(rates))), np.array(owners)
         )
-        record = keep_ledger(books, terms.returns, terms, cap).net
+        record = keep_ledger(books, terms.known, terms, cap).net
     known = np.maximum(np.arange(first, T + 1) - terms.wait + 1, 0)  # rows of it, on each date
 
     found = {}
@@ -79,9 +79,11 @@ def persistence(X: Array) -> Array:
         products = [np.einsum("tnk,tnk->tk", u, v) for u, v in [(a, b), (a, a)]]
         return products[0], products[1]
 
-    together, alone = in_blocks(alike, X[1:], X[:-1])
+    has_signals = np.isfinite(X).any(axis=(1, 2))
+    seen = X if has_signals.all() else X[has_signals]
+    together, alone = in_blocks(alike, seen[1:], seen[:-1])
     keep = ratio(together.cumsum(axis=0), alone.cumsum(axis=0)).clip(0, 1)
-    return np.vstack([np.zeros((2, X.shape[2])), keep])
+    return np.vstack([np.zeros((2, X.shape[2])), keep])[np.append(0, has_signals.cumsum())]
 
 
 def _aimed(net: Net, rates: Array, walks: dict[str, Walk], history: History, first: int) -> Array:

@@ -144,10 +144,14 @@ def _after_costs(before: Comparison, after: Comparison, dates: pd.Index) -> dict
     net = {key: one.net_returns["rule"].reindex(dates).to_numpy() for key, one in results.items()}
     rows = {f"net Sharpe {key}": _estimate(sharpe_terms(r, per_year), 1) for key, r in net.items()}
     rows["gain"] = _estimate(sharpe_lead(net["with it"], net["without it"], per_year), 1)
-    for column in ["turnover", "drawdown", "break_even"]:
+    for label, column, unit in [
+        ("turnover", "turnover", 1),
+        ("drawdown", "drawdown", 1),
+        ("break-even in bp", "break_even", 1e4),
+    ]:
         for key, result in results.items():
             row = result.table.loc["rule"].to_dict()
-            rows[f"{column.replace('_', '-')} {key}"] = {"mean": row[column], "dates": row["dates"]}
+            rows[f"{label} {key}"] = {"mean": unit * row[column], "dates": row["dates"]}
     return rows
 
 

@@ -22,7 +22,8 @@ ASK = (
     "pass returns=, a frame of dates x names with what each name pays from that date's trade to "
     "the next date's, where 0.01 is 1%"
 )
-WILDEST = 0.5  # no market's names differ by this sd on a typical date
+WILDEST, WILDEST_YEAR = 0.5, 2.5  # no market's names differ by such an sd, on a date or in a year
+OVERLAPPING = 0.35  # returns over two dates correlate at 0.5 with the next date's
 USUAL_PERIODS = np.array([1, 4, 12, 52, 252, 365])
 DATES_SAMPLED = 200
 
@@ -32,14 +33,21 @@ class Terms:
     """Everything that a book's profit depends on, on the panel's dates and names."""
 
     returns: Array  # (dates, names)
-    wait: int  # dates until a row of returns is known
+    known: Array  # what is known of them, a wait later
+    wait: int  # dates
     flat: Array  # each dollar traded pays flat + steep x sqrt(order)
     steep: Array
     periods_per_year: float
 
 
 def read_terms(
-    panel: Panel, costs: Any, capital: Any, periods_per_year: Any, returns: Any, rate: Any
+    panel: Panel,
+    costs: Any,
+    capital: Any,
+    periods_per_year: Any,
+    returns: Any,
+    rate: Any,
+    check_overlap: bool,
 ) -> Terms | None:
     """Check the arguments of ``compare`` that come with costs, if there are any."""
     if costs is None:
@@ -60,15 +68,24 @@ def read_terms(
     traded_on = np.flatnonzero(np.isfinite(r).any(axis=1))
     if len(traded_on) < 2:
         raise ValueError(f"fewer than two of the panel's dates have returns; {ASK}")
-    fault = _not_returns(r[traded_on])
+    per_year = _periods_per_year(periods_per_year, panel.dates[traded_on])
+    fault = _not_returns(r[traded_on], per_year)
     if fault:
         what = "the returns are" if returns is not None else "the target is"
         raise ValueError(f"costs need returns in real units, and {what} not: {fault}. So {ASK}")
     if returns is not None:
-        _require_forward(r, panel.y)
-    per_year = _periods_per_year(periods_per_year, panel.dates[traded_on])
+        _require_forward(r, panel)
+        if check_overlap:
+            _require_one_period(r[traded_on])
     flat, steep = costs.prices(0 if capital is None else capital)
-    return Terms(r, max(paid.wait, panel.horizon), flat, steep, per_year)
+    return Terms(
+        r,
+        r if paid.known is paid.returns else paid.known,
+        max(paid.wait, panel.horizon),
+        flat,
+        steep,
+        per_year,
+    )
 
 
 def _supplied_by(panel: Panel) -> Paid:
@@ -79,7 +96,7 @@ def _supplied_by(panel: Panel) -> Paid:
             "a book is paid from each date to the next, and this panel's target covers another "
             f"span. Build the panel with target_kind='prices' or 'returns', or {ASK}"
         )
-    return Paid(panel.y, 1)
+    return Paid(panel.y, panel.y, 1)
 
 
 def _given(returns: Any, panel: Panel) -> Paid:
@@ -92,26 +109,45 @@ def _given(returns: Any, panel: Panel) -> Paid:
     r = floats(returns, "returns", ONE_SIGNAL)
     if r.shape != panel.y.shape:
         raise ValueError(f"returns has shape {r.shape}, but (dates, names) is {panel.y.shape}")
-    return Paid(r, panel.horizon)
+    return Paid(r, r, panel.horizon)
 
 
-def _require_forward(r: Array, y: Array) -> None:
-    """A target starts with its own date's return. If it has the next row's, all are a row late."""
-    t = np.arange(0, len(r) - 1, len(r) // DATES_SAMPLED + 1)
-    own, following = (pd.Series(ic_series(r[t + lag], y[t])) for lag in (0, 1))
-    if following.mean() > max(2 * own.mean(), 5 * following.std() / np.sqrt(len(t))):
+def _require_forward(r: Array, panel: Panel) -> None:
+    """A target starts with its own date's return. If it does not, they are on the wrong rows."""
+    h = panel.horizon
+    alike = {late: _alike(panel.y, r, late) for late in sorted({-1, 0, 1, 2, 3, h // 2, h})}
+    for late, (mean, beyond_chance) in alike.items():
+        if beyond_chance and mean > max(2 * alike[0][0], 0.05):
+            raise ValueError(
+                f"the target correlates at {mean:.2f} with the returns {abs(late)} row(s) "
+                f"{'later' if late > 0 else 'earlier'}, and at only {alike[0][0]:.2f} with its own "
+                "date's. Each must start at its date's trade, as the target does, and not end on "
+                f"its date, as pct_change() does: try returns.shift({-late})"
+            )
+
+
+def _require_one_period(r: Array) -> None:
+    mean, beyond_chance = _alike(r, r, 1)
+    if beyond_chance and mean > OVERLAPPING:
         raise ValueError(
-            f"the target correlates at {following.mean():.2f} with the next date's returns, and at "
-            f"only {own.mean():.2f} with its own date's. They seem to end on their date, as from "
-            "pct_change(), where they must start at its trade: pass returns.shift(-1)"
+            f"the returns correlate at {mean:.2f} with the next date's, so they seem to span "
+            f"several dates and would be paid more than once; {ASK}"
         )
 
 
-def _not_returns(r: Array) -> str:
+def _alike(a: Array, b: Array, late: int) -> tuple[float, bool]:
+    """Return the mean correlation of ``a[t]`` with ``b[t + late]``, and whether it is clear."""
+    t = np.flatnonzero(np.isfinite(a).any(axis=1))
+    t = t[(t + late >= 0) & (t + late < len(b))][:: len(t) // DATES_SAMPLED + 1]
+    ic = pd.Series(ic_series(a[t], b[t + late]) if t.size else [], dtype=float)
+    return ic.mean(), bool(ic.mean() * np.sqrt(ic.count()) > 5 * ic.std())
+
+
+def _not_returns(r: Array, per_year: float) -> str:
     """Say why these cannot be returns: they may be z-scores, ranks, per cent or 1 + returns."""
     r = r[:: len(r) // DATES_SAMPLED + 1]
     sd, values = np.nanstd(r, axis=1), r[np.isfinite(r)]
-    if np.median(sd) > WILDEST:
+    if np.median(sd) > min(WILDEST, WILDEST_YEAR / np.sqrt(per_year)):
         return f"names differ by an sd of {np.median(sd):.2g} on a typical date"
     if np.mean(values < -1) > 0.001:
         return f"{np.mean(values < -1):.1%} of the values lose more than everything"

@@ -80,7 +80,7 @@ def compare(
     settings: dict[str, Any] = {"min_history": min_history, "window": window}
     settings |= {"refit_every": refit_every, "method": method, "check_overlap": check_overlap}
     require_cap(cap, len(panel.names))
-    terms = read_terms(panel, costs, capital, periods_per_year, returns, rate)
+    terms = read_terms(panel, costs, capital, periods_per_year, returns, rate, check_overlap)
     given: dict[str, Any] = {"costs": costs, "capital": capital, "rate": rate, "cap": cap}
     if terms is not None:
         given["periods_per_year"] = terms.periods_per_year

@@ -96,7 +96,7 @@ def assemble(
     paid = None
     if options.kind != "forward":
         paid = _paid(regular, dates, target.calendar, start, names, options)
-        paid.returns[too_late] = np.nan
+        paid.returns[too_late] = paid.known[too_late] = np.nan
 
     done = Preparation(pace=dates.mean_step / target.calendar.mean_step, missing=options.missing)
     if options.tame:
@@ -190,11 +190,10 @@ def _paid(
 ) -> Paid:
     entries = target.rows[start[start >= 0]] + options.lag
     held = rows_held(entries, len(values))
-    returns = np.full((len(start), len(names)), np.nan)
-    returns[start >= 0] = returns_between(values, options.kind, entries, entries + held, names)
-    return Paid(
-        returns, dates_until_known(dates, target, start, options.lag + held + target.staggered)
-    )
+    both = np.full((2, len(start), len(names)), np.nan)
+    both[:, start >= 0] = returns_between(values, options.kind, entries, entries + held, names)
+    wait = dates_until_known(dates, target, start, options.lag + held + target.staggered)
+    return Paid(both[0], both[1], wait)
 
 
 def _require_clear_horizon(target: Stamped, options: Options) -> None:

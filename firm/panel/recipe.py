@@ -1,5 +1,6 @@
 """Do to a later frame what was done to a panel's signals."""
 
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -7,15 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from firm._base.arrays import Array
+from firm._base.arrays import DATE_LABEL, Array
 from firm._base.foreign import as_pandas
 from firm.crosssection.taming import winsorise
 from firm.panel.assembly import members
 from firm.panel.codes import blank_codes, codes_of, require_no_codes
 from firm.panel.exposures import Exposures, align_exposures, neutralise
-from firm.panel.frames import NO_TARGET, Unfolded, column_or_level, unfold
+from firm.panel.frames import NO_TARGET, Unfolded, unfold
 from firm.panel.panel import Panel
 from firm.panel.wide import read_wide
+
+A_DATE = re.compile(r"(19|20)\d\d(\d\d(\d\d)?$|[-/Q]\d)|\d\d?[-/. ]\w+[-/. ]\d{4}")
 
 
 @dataclass(frozen=True)
@@ -43,23 +46,32 @@ class Recipe:
             panel.neutral_to,
         )
 
-    def read(self, given: Any, date: Hashable, name: Hashable) -> tuple[Unfolded, bool]:
-        """Return a frame's signals, and whether it says what date they are for."""
+    def read(
+        self, given: Any, date: Hashable | None, name: Hashable | None, without: list[Hashable]
+    ) -> tuple[Unfolded, bool]:
+        """Return a frame's signals, less some, and whether it says what date they are for."""
+        asked_for_a_date = date is not None
+        date, name = date or self.date, name or self.name
         frame = as_pandas(given)
         if isinstance(frame, Mapping):  # as for from_wide
             columns = {key: read_wide(wide, repr(key)).stack() for key, wide in frame.items()}
             frame = pd.DataFrame(columns).rename_axis([date, name])
         if not isinstance(frame, pd.DataFrame):
             raise ValueError(f"pass a frame with a row for each name, not {type(given).__name__}")
-        labels = {*frame.columns, *frame.index.names}
-        if name not in labels and frame.index.nlevels == 1 and _may_be_names(frame):
+        frame = frame.copy(deep=False)
+        for signal in without:
+            if signal not in frame:
+                frame[signal] = np.nan
+        labels = [*frame.index.names, *frame.columns]
+        others = frame.drop(columns=[date, name, self.universe, *self.signals], errors="ignore")
+        if name not in labels:
+            if not _is_indexed_by_name(frame, others, date):
+                raise ValueError(f"the frame has no name column {name!r}; pass name= to say which")
             frame = frame.rename_axis([name])
         is_dated = date in labels
         if not is_dated:
-            timed = [key for key, column in frame.items() if column.dtype.kind == "M"]
-            if timed or frame.index.nlevels > 1:
-                column_or_level(frame, date, "date")  # it has one under another label, so say so
-            frame = frame.copy(deep=False)
+            if asked_for_a_date or frame.index.nlevels > 1 or _holds_a_date(others):
+                raise ValueError(f"the frame has no date column {date!r}; pass date= to say which")
             frame[date] = 0
         if self.universe is not None and self.universe not in frame:
             raise ValueError(
@@ -71,22 +83,30 @@ class Recipe:
         X, _ = blank_codes(found.X, found.target, self.signals, codes)
         if found.universe is not None:
             X[members(found.universe) == 0] = np.nan
-        require_no_codes(X, found.target, self.signals, codes)
+        X[-1][:, [signal in without for signal in self.signals]] = np.nan
+        try:
+            require_no_codes(X, found.target, self.signals, codes)
+        except ValueError as error:
+            raise ValueError(f"{error}, when you build the panel; here, make it NaN") from None
         return found._replace(X=X), is_dated
 
-    def prepare(
+    def tame(self, X: Array, habits: Any) -> tuple[Array, list[bool]]:
+        """Return the signals tamed as the panel's were, and which of them ever needed it."""
+        if self.tamed is None:
+            return X, [False] * len(self.signals)
+        X = X.copy()
+        moved, _ = winsorise(X, np.array(habits))
+        return X, np.logical_or(self.tamed, moved).tolist()
+
+    def neutral(
         self,
         X: Array,
+        tamed: list[bool],
         dates: pd.Index,
         names: pd.Index,
-        habits: Array | None,
         exposures: Exposures | None,
     ) -> Array:
-        """Return the signals tamed and neutralised, as the panel's were."""
-        X, tamed = X.copy(), [False] * len(self.signals)
-        if self.tamed is not None:
-            moved, _ = winsorise(X, habits)
-            tamed = np.logical_or(self.tamed, moved).tolist()
+        """Return the signals neutralised as the panel's were."""
         given = [] if exposures is None else align_exposures(exposures, dates, names)
         labels = [exposure.label for exposure in given]
         if sorted(labels) != sorted(self.exposures):
@@ -97,7 +117,16 @@ class Recipe:
         return neutralise(X, [exposure.values for exposure in given], tamed) if given else X
 
 
-def _may_be_names(frame: pd.DataFrame) -> bool:
-    """Row numbers are not names, if the frame has a column of text that could be."""
-    has_text = any(dtype.kind in "OUT" for dtype in frame.dtypes)
-    return frame.index.dtype.kind in "OUT" or (frame.index.dtype.kind in "iu" and not has_text)
+def _is_indexed_by_name(frame: pd.DataFrame, others: pd.DataFrame, date: Hashable) -> bool:
+    """Numbers may only count the rows, so they are names only if no other column could be."""
+    index = frame.index
+    if index.nlevels > 1 or index.name == date:
+        return False
+    return index.dtype.kind in "OUT" or index.name is not None or others.columns.empty
+
+
+def _holds_a_date(columns: pd.DataFrame) -> bool:
+    for label, column in columns.items():
+        if DATE_LABEL.fullmatch(str(label)) or A_DATE.match(str(column.iloc[0])):
+            return True
+    return False

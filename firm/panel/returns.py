@@ -13,7 +13,8 @@ class Paid(NamedTuple):
     """Returns in real units."""
 
     returns: Array  # (dates, names), with a row of NaN where there is no trading, or no news yet
-    wait: int  # how many dates pass before a row is known
+    known: Array  # the same, without what a halted name pays only when it reopens
+    wait: int  # how many dates pass before a row of that is known
 
 
 def rows_held(entries: Positions, n_rows: int) -> Positions:
@@ -25,21 +26,25 @@ def rows_held(entries: Positions, n_rows: int) -> Positions:
 
 def returns_between(
     values: Array, kind: str, entries: Positions, exits: Positions, names: pd.Index
-) -> Array:
-    """``P[exit] / P[entry] - 1``, from prices or past returns. A price holds until the next.
+) -> tuple[Array, Array]:
+    """``P[exit] / P[entry] - 1``, from prices or returns: in the end, and as known at the exit.
 
-    A name with no news between the two rows gets NaN.
+    An order in a name that has no price is filled at its next one, or at its last if none comes. So
+    a halt's jump goes to whoever held the name before it. With no news between the rows, it is NaN.
     """
     values = np.where(np.isfinite(values), values, np.nan)
     if kind == "prices":
         values = after_total_losses(values, names)
-        P = pd.DataFrame(values).ffill().to_numpy()
+        latest, filled = pd.DataFrame(values).ffill(), pd.DataFrame(values).bfill().ffill()
     else:
-        P = np.nancumprod(1 + values, axis=0)
+        latest = filled = pd.DataFrame(np.nancumprod(1 + values, axis=0))
     news = np.isfinite(values).cumsum(axis=0)
     ended = exits < len(values)
     entries, exits = entries[ended], exits[ended]
-    growth = ratio(P[exits], P[entries], np.nan)
-    returns = np.full((len(ended), len(names)), np.nan)
-    returns[ended] = np.where(news[exits] > news[entries], growth - 1, np.nan)
-    return returns
+    bought = filled.to_numpy()[entries]
+    final, known = np.full((2, len(ended), len(names)), np.nan)
+    has_news = news[exits] > news[entries]
+    known[ended] = np.where(has_news, ratio(latest.to_numpy()[exits], bought, np.nan) - 1, np.nan)
+    paid = ratio(filled.to_numpy()[exits], bought, np.nan) - 1
+    final[ended] = np.where(has_news | (paid != 0), paid, np.nan)
+    return final, known

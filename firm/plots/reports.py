@@ -69,14 +69,16 @@ def report(
         "years": _in_per_cent(parts.years),
         "horizons": parts.horizons,
         "quantiles": parts.quantiles,
-        "exposures": parts.exposures.map("{:z.3f}".format, na_action="ignore"),
+        "exposures": _flat(parts.exposures).map("{:z.3f}".format, na_action="ignore"),
         "data": panel.summary().to_frame(),
         "ceiling": research.ceiling(panel).to_frame(""),
         "signals": signals,
     }
     if result.has_costs:
         tables["headline"] = readable.loc[both, list(HEADLINE)].rename(columns=HEADLINE).T
-        tables["comparison"] = readable.drop(columns=["gross_sharpe", "net_return", "p_value"])
+        tables["comparison"] = readable.drop(
+            columns=["gross_sharpe", "net_return", "p_value", "rate"]
+        )
     no_book = ""
     try:
         today = result.today(rule).dropna()
@@ -112,6 +114,10 @@ def report(
 def _html(table: pd.DataFrame) -> str:
     with pd.option_context("display.max_colwidth", None):
         return table.to_html(border=0, float_format="{:.4f}".format, na_rep="", index_names=False)
+
+
+def _flat(table: pd.DataFrame) -> pd.DataFrame:
+    return table.set_axis([": ".join(label) for label in table.index])
 
 
 def _in_per_cent(years: pd.DataFrame) -> pd.DataFrame:

@@ -28,6 +28,7 @@ def positions(scores: ArrayLike, rate: float = 1, cap: float | None = None) -> A
     require_cap(cap, values.shape[1])
     aims, scored = aims_of(np.atleast_3d(values))
     held = as_books(follow(aims, scored, np.full((len(aims), 1), rate)), cap)
+    held *= scored
     return like(scores, held.mT.reshape(values.shape))
 
 

@@ -19,15 +19,16 @@ def follow(aims: Array, scored: Array, rates: Array, average: Array | float = 0.
     """``average[t] = (1 - rate) average[t - 1] + rate aim[t]``, with rates of (dates, books).
 
     A name that has lost its score is dropped at once, and the rest share what it held, so that the
-    longs still match the shorts.
+    longs still match the shorts. But on a date when no name has one, the book stays as it is.
     """
+    blank = scored.max(axis=2, keepdims=True) == 0
     averages = aims * rates[..., None]
-    kept = 1 - rates[..., None]
+    kept = np.where(blank, 1.0, 1 - rates[..., None])
     complete = scored.min(axis=(1, 2))
     for t, today in enumerate(averages):
         today += kept[t] * average
         if not complete[t]:
-            today *= scored[t]
+            today *= scored[t] + blank[t] if blank[t].any() else scored[t]
             today -= scored[t] * ratio(today.sum(axis=-1), scored[t].sum(axis=-1))[..., None]
         average = today
     return averages

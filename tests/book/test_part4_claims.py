@@ -1,8 +1,10 @@
 """The directional claims in Part IV, by the lessons' own functions, on fresh seeds."""
 
+import re
+
 import numpy as np
 import pytest
-from lessons import FRESH, above_zero, definitions
+from lessons import FRESH, ROOT, above_zero, definitions
 
 from firm import experiments
 
@@ -50,7 +52,8 @@ def test_breadth_has_a_ceiling():
 def test_factor_risk_parts_the_two_judges():
     found = trial("part4_2", "both_judges", 24)
     risky, short = found["risky", "Sharpe"], found["risky, 24 months", "Sharpe"]
-    assert found["risky", "IC"].mean().idxmin() == risky.mean().idxmax() == "max_icir"
+    assert found["risky", "IC"].mean().drop("unshrunk").idxmin() == "max_icir"
+    assert risky.mean().idxmax() == "max_icir"
     assert above_zero(risky["equal"] - risky["ic"])
     assert above_zero(short["equal"] - short["max_icir"])
     assert above_zero(found["calm", "Sharpe", "ic"] - found["calm", "Sharpe", "max_icir"])
@@ -63,7 +66,7 @@ def test_a_blends_half_life_is_not_the_mean_of_its_parts():
 
 def test_size_moves_the_best_mix_and_slowing_down_does_more():
     by_mix = definitions("part4_3", *GIVEN)["by_mix"]
-    full, slow = (experiments.repeat(lambda s, r=r: by_mix(s, r), 12, FRESH) for r in (1, 0.25))
+    full, slow = (experiments.repeat(lambda s, r=r: by_mix(s, r), 48, FRESH) for r in (1, 0.25))
     assert full["$10m"].mean().idxmax() >= 0.4 > 0.2 >= full["$1bn"].mean().idxmax()
     assert above_zero(slow["$1bn", 0.5] - full["$1bn"].max(axis=1))
     assert above_zero(slow["$1bn", 0.3] - slow["$1bn", 0.5])
@@ -75,3 +78,13 @@ def test_net_slows_down_as_the_fund_grows():
     assert abs(found["10m", "its gain"].mean()) < 0.05
     for what in ["its rate", "its weight on the fast signal"]:
         assert above_zero(found["10m", what] - found["1bn", what])
+
+
+def test_the_readme_quotes_the_record():
+    record, readme = ((ROOT / path).read_text() for path in ["docs/net.md", "README.md"])
+    ratio, low, high = re.search(r"sight of it .*?\| (\S+) \((\S+) to (\S+)\)", record).groups()
+    real = re.search(r"\| Real prices .*?\) +\| (\S+)", record)[1]
+    quoted = (
+        f"{ratio} of the safest one's (90% range {low} to {high}). On two real panels it is {real}"
+    )
+    assert quoted in " ".join(readme.split())

@@ -117,6 +117,9 @@ def test_wide_signals_and_prices():
         (TODAY.rename(columns={"ticker": "id"}), "no name column 'ticker'"),
         (TODAY.rename(columns={"date": "when"}), "no date column 'date'"),
         (TODAY.assign(slow=np.nan), r"'slow' tells apart 0 names.*without=\['slow'\]"),
+        (TODAY.rename(columns={"date": "asof"}).astype({"asof": str}), "no date column 'date'"),
+        (TODAY.drop(columns=["date", "ticker"]).assign(id=range(len(TODAY))), "no name column"),
+        (FRAME[FRAME["date"] == "2013-11-30"].assign(date=TODAY["date"].max()), "stopped changing"),
         (TODAY.assign(slow=0.0), "'slow' tells apart 0 names"),
         (TODAY[:8], "Mend the feed"),
         (TODAY.assign(ticker=range(len(TODAY))), "shares no name"),
@@ -133,6 +136,21 @@ def test_a_frame_that_cannot_be_scored_says_why(blend, frame, cause):
 def test_a_dead_signal_can_be_left_out(blend):
     found = blend.score(TODAY.assign(slow=np.nan), without=["slow"])
     same_table(found, compared(FRAME).today("net", without="slow"))
+    same_table(blend.score(TODAY.drop(columns="slow"), without="slow"), found)
+
+
+def test_a_daily_blend_minds_neither_the_time_of_day_nor_a_holiday():
+    signals, prices = priced(freq="B")
+    frame = long_frame(signals | {"next_return": (prices.shift(-1) / prices - 1)})
+    days, panel = prices.index, firm.Panel.from_frame(frame[frame["date"] < prices.index[-1]])
+    blend = firm.compare(panel, [], rate=0.2, **TERMS).blend("equal")
+    for day, stamp in [
+        (days[-2], days[-2] + pd.Timedelta(hours=16)),
+        (days[-1], days[-1] + pd.Timedelta(hours=9)),
+        (days[-1], days[-1] + pd.offsets.BDay()),
+    ]:
+        rows = frame[frame["date"] == day]
+        same_table(blend.score(rows.assign(date=stamp)), blend.score(rows))
 
 
 def test_exposures_must_be_those_of_the_fit(blend):

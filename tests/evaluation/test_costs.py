@@ -180,7 +180,45 @@ def test_monthly_signals_on_daily_prices_are_paid_for_the_whole_month():
     assert result._profit.terms.wait == 2  # the month's return ends a day after the next signal
 
 
+def test_a_halts_jump_goes_to_whoever_held_the_name_before_it():
+    prices = PRICES.copy()
+    prices.iloc[20:23, 0] = np.nan
+    prices.iloc[23:, 0] *= 0.2
+    signals = {"slow": SIGNALS["slow"]}
+    result = run(firm.Panel.from_wide(signals, prices, target_kind="prices"))
+    paid = NEXT.copy()
+    paid.iloc[19:23, 0] = [prices.iloc[23, 0] / prices.iloc[19, 0] - 1, 0, 0, 0]
+    gross = result.gross_returns["equal"]
+    assert_allclose(gross, (result.book("equal") * paid).sum(axis=1)[gross.index])
+
+    # No rule learns of the jump before the name reopens.
+    prices.iloc[23:, 0] *= 25
+    other = run(firm.Panel.from_wide(signals, prices, target_kind="prices"))
+    assert other.rates[: prices.index[22]].equals(result.rates[: prices.index[22]])
+
+
+def test_a_stale_price_cannot_be_bought():
+    rng = np.random.default_rng(0)
+    prices = pd.DataFrame(1 + 0.02 * rng.normal(size=(1000, 40))).cumprod()
+    patchy = prices.mask(rng.random(prices.shape) < 0.04)
+    panel = firm.Panel.from_wide({"m": prices.pct_change()}, patchy, target_kind="prices")
+    row = run(panel, [], costs=Costs(0, 0, 0), rate=1, periods_per_year=252).table.loc["equal"]
+    assert abs(row["net_sharpe"]) < 2 * row["se"]
+
+
+def test_a_book_is_held_through_dates_that_have_no_signal():
+    quarterly = {label: wide[::3].reindex(wide.index) for label, wide in SIGNALS.items()}
+    frame = long_frame(quarterly | {"close": PRICES})
+    panel = firm.Panel.from_frame(frame, target="close", target_kind="prices", horizon=3)
+    result = firm.compare(panel, "net", 4, costs=FLAT)
+    book = result.book("net")
+    assert_allclose(book.abs().sum(axis=1), 1)
+    assert_allclose(book.iloc[2::3], book.iloc[0::3])
+
+
 FORWARD = firm.Panel.from_wide(SIGNALS, NEXT)
+LAGGED = firm.Panel.from_wide(SIGNALS, PRICES, target_kind="prices", lag=1)
+LONG = firm.Panel.from_wide(SIGNALS, PRICES, 3, target_kind="prices")
 
 
 @pytest.mark.parametrize(
@@ -195,6 +233,10 @@ FORWARD = firm.Panel.from_wide(SIGNALS, NEXT)
         (FORWARD.replace(horizon=3), {}, "another span.*pass returns="),
         (FORWARD, {"returns": PRICES}, "the returns are not"),
         (FORWARD, {"returns": PRICES.pct_change()}, r"shift\(-1\)"),
+        (LAGGED, {"returns": PRICES.pct_change()}, r"shift\(-2\)"),
+        (FORWARD, {"returns": NEXT.shift(-1)}, r"shift\(1\)"),
+        (LONG, {"returns": LONG.y}, "span several dates"),
+        (firm.Panel(PANEL.X, 4 * PANEL.y), {"periods_per_year": 252}, "names differ by an sd"),
         (FORWARD, {"returns": NEXT.iloc[:, :7]}, "of the book is in names with no return"),
         (FORWARD, {"returns": NEXT.to_numpy().T}, "returns has shape"),
         (PANEL, {"periods_per_year": 252}, "trades on 12 dates a year"),
@@ -227,9 +269,12 @@ def test_net_runs_by_default_only_with_costs():
 def test_a_contribution_is_the_difference_of_two_comparisons(rule):
     with_it, without = run(rules=[rule]), run(PANEL.without("fast"), [rule])
     found = firm.contribution(PANEL, "fast", rule, **with_it.settings)["mean"]
-    for row, column in [("net Sharpe", "net_sharpe"), ("break-even", "break_even")]:
-        assert found[f"{row} with it"] == pytest.approx(with_it.table[column][rule])
-        assert found[f"{row} without it"] == pytest.approx(without.table[column][rule])
+    for row, column, unit in [
+        ("net Sharpe", "net_sharpe", 1),
+        ("break-even in bp", "break_even", 1e4),
+    ]:
+        assert found[f"{row} with it"] == pytest.approx(unit * with_it.table[column][rule])
+        assert found[f"{row} without it"] == pytest.approx(unit * without.table[column][rule])
     assert found["gain"] == pytest.approx(
         found["net Sharpe with it"] - found["net Sharpe without it"]
     )
