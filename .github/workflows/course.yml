@@ -31,6 +31,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
+      - run: sudo apt-get update && sudo apt-get install -y libreoffice-calc
       - run: make book
       - run: make test
       - if: inputs.publish && matrix.python == '3.11'

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from sphinx.application import Sphinx
 from sphinx.ext import mathjax
 
-from web.book import exercises, figures, handouts, links, pages, runtime, scripts, search
+from web.book import exercises, figures, handouts, links, pages, runtime, scripts, search, slides
 from web.book.places import ROOT
 
 
@@ -63,6 +63,7 @@ def dress(app: Sphinx, name: str, _: str, context: dict[str, Any], doctree: Any)
     if doctree is None:
         return
     page = BeautifulSoup(context["body"], "html.parser")
+    slides.collect(page, name)
     pages.add_figures(page, name, doctree)
     exercises.add_forms(page, name)
     handouts.add_links(page, name)
@@ -88,6 +89,7 @@ def finish(app: Sphinx, error: Exception | None) -> None:
     site = Path(app.outdir)
     shutil.copytree(figures.FOLDER, site / "_images", dirs_exist_ok=True)
     search.write_index(site)
+    slides.write_decks(site)
     handouts.write_downloads(site)
     if repository := handouts.repository():
         address = f"{repository}/raw/{handouts.COLAB_BRANCH}"

@@ -34,6 +34,16 @@ def bundle(site: Path, live: str) -> None:
     _esbuild(WEB / "styles" / "book.css", site / "_static", "--asset-names=fonts/[name]", *fonts)
 
 
+def bundle_slides(folder: Path) -> tuple[str, str]:
+    """Return the script and the styles that each deck holds."""
+    _esbuild(SCRIPTS / "slides.ts", folder, "--format=iife")
+    _esbuild(WEB / "styles" / "slides.css", folder)
+    script, style = ((folder / f"slides.{k}").read_text(encoding="utf-8") for k in ["js", "css"])
+    notice = (WEB / "node_modules/reveal.js/LICENSE").read_text(encoding="utf-8")
+    # Within a page's script, "<!--" would change where the browser thinks that it ends.
+    return f"/* reveal.js. {notice} */\n" + script.replace("<!--", r"\x3C!--"), style
+
+
 def bundle_offline(site: Path) -> None:
     """Write the service worker, which lists what the drill needs."""
     pages = [site / name for name in OFFLINE_PAGES]

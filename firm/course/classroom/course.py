@@ -10,7 +10,7 @@ from firm._base.files import write_whole
 from firm.course.questions import bank
 from firm.course.questions.model import Numbers, Part
 
-FORMAT = 1  # of every JSON file in a course folder
+FORMAT = 1  # of the manifest
 MANIFEST = "assignment.json"
 
 

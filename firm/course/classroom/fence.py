@@ -7,7 +7,9 @@ but not someone who sets out to break it with native code.
 import os
 import sys
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -56,7 +58,29 @@ def put_up(hidden: Sequence[str]) -> None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (LARGEST_FILE, LARGEST_FILE))
     shell: Any = get_ipython()  # a "!pip install" line should not cost the rest of its cell
     shell.system = shell.getoutput = lambda *_, **__: None
+    _stand_in_for_other_hosts(shell)
     sys.addaudithook(guard)
+
+
+class _Anything(ModuleType):
+    """Stands for a module, and for whatever is taken from it or called."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *_: Any, **__: Any) -> None:
+        return None
+
+
+def _stand_in_for_other_hosts(shell: Any) -> None:
+    """Colab's module, and magics that set up a screen or a folder, are no part of an answer."""
+    sys.modules["google.colab"] = _Anything("google.colab")
+    if find_spec("google") is None:
+        sys.modules["google"] = _Anything("google")
+    for name in ["matplotlib", "load_ext", "autoreload", "cd", "conda"]:
+        shell.register_magic_function(lambda _: None, magic_name=name)
 
 
 def _real(paths: Sequence[Any]) -> tuple[str, ...]:

@@ -1,107 +1,171 @@
-"""Join the machine's results to the instructor's marks, in grades.csv and written.csv."""
+"""Everyone's marks, worked out from the record: the work that counts, and what was set by hand."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from datetime import datetime
+from functools import cached_property
 
-from firm.course.classroom.course import Assignment
-from firm.course.classroom.grading import Result, saved_results
-from firm.course.classroom.sheets import Row, Sheet
-from firm.course.questions.text import plain
-from firm.course.questions.verdicts import RIGHT
-from firm.course.questions.versions import Version
+from firm.course.classroom.course import Assignment, digest
+from firm.course.classroom.downloads import is_notebook
+from firm.course.classroom.facts import Facts, Hand, Handed, Person
+from firm.course.classroom.grading import Result
+from firm.course.classroom.tables import figure
 
-CHANGED = "The answer has changed since it was marked."
-WRITTEN = ["student", "part", "mark", "comment", "answer", "key points", "note"]
+MESSAGE = "message to student"
 
 
 @dataclass(frozen=True)
-class Grade:
-    """One student's marks."""
+class Written:
+    """One written answer, and how it was marked."""
 
-    result: Result
-    score: float
-    questions: dict[str, float]
-    written: dict[str, Row]  # by part, for the answers that are not blank
+    answer: str
+    pictures: list[str]
+    hand: dict[str, Hand]
+
+    @property
+    def mark(self) -> float | None:
+        return self.hand["mark"].value if "mark" in self.hand else None
+
+    @property
+    def comment(self) -> str:
+        return self.hand["comment"].value if "comment" in self.hand else ""
+
+    @property
+    def edition(self) -> str:
+        return digest([self.answer.split(), self.pictures])
+
+    @property
+    def has_changed(self) -> bool:
+        return "mark" in self.hand and self.hand["mark"].against != self.edition
+
+
+class Grade:
+    """One student's marks. With no work and no mark by hand, the score is ``None``."""
+
+    def __init__(self, person: Person, facts: Facts, assignment: Assignment) -> None:
+        self.person, self.subject = person, f"person {person.key}"
+        self.hand, self._facts, self._parts = facts.hand[self.subject], facts, assignment.parts
+        self.files = facts.files_of(person)
+        self.tried = [(file, result_of(file, facts)) for file in to_run(self.files)]
+        # A file replaces one of the same name, if it can be marked. Of the rest, the best counts.
+        latest = {
+            file.sender.file: (file, result) for file, result in self.tried if result.verdicts
+        }
+        self.file: Handed | None
+        self.file, self.result = max(
+            latest.values() or self.tried,
+            key=lambda pair: (pair[1].merit, not self._lateness(pair[0]), pair[0].key),
+            default=(None, Result()),
+        )
+
+    @cached_property
+    def written(self) -> dict[str, Written]:
+        """By part: those that are not blank, or that have a mark or a comment."""
+        found = {}
+        for part in (part for parts in self._parts.values() for part in parts if part.write):
+            answer = self.result.written.get(part.id, "")
+            hand = self._facts.hand[f"{self.subject} {part.id}"]
+            if answer or hand:
+                found[part.id] = Written(answer, self.result.pictures.get(part.id, []), hand)
+        return found
+
+    @cached_property
+    def checked(self) -> dict[str, float | None]:
+        """What the checks alone give each question, and the ``score``."""
+        right = {q: sum(self.result.is_right(p.id) for p in ps) for q, ps in self._parts.items()}
+        return {
+            k: v if self.file else None for k, v in (right | {"score": sum(right.values())}).items()
+        }
+
+    @cached_property
+    def questions(self) -> dict[str, float | None]:
+        found = {}
+        for question, parts in self._parts.items():
+            marks = [self.written[part.id].mark for part in parts if part.id in self.written]
+            found[question] = self._or_by_hand(question, [self.checked[question], *marks])
+        return found
+
+    @cached_property
+    def score(self) -> float | None:
+        return self._or_by_hand("score", list(self.questions.values()))
 
     @property
     def unmarked(self) -> int:
-        return sum(not row["mark"] or bool(row["note"]) for row in self.written.values())
+        return sum(
+            bool(w.answer) and (w.mark is None or w.has_changed) for w in self.written.values()
+        )
+
+    @property
+    def late(self) -> str:
+        if "late" in self.hand:
+            return str(self.hand["late"].value)
+        return self._lateness(self.file) if self.file else ""
+
+    @property
+    def is_late(self) -> bool:
+        return self.late.casefold() not in ("", "no", "0", "excused", "on time")
+
+    @property
+    def problems(self) -> list[str]:
+        """What the student should be told about their files."""
+        if self.file is None:
+            return ["nothing handed in"]
+        name, said = self.file.sender.file, []
+        if len({file.sender.file for file, _ in self.tried}) > 1:
+            said.append(f"{len(self.tried)} files handed in; the best counts ({name})")
+        newest, result = self.tried[-1]
+        if newest is not self.file and not result.verdicts:
+            said.append(
+                f"the earlier {name} counts, since a later file was no use: {result.problems[0]}"
+            )
+        return said + self.result.problems
+
+    @property
+    def status(self) -> str:
+        said = self.problems + ["not on the roster"] * (
+            bool(self._facts.roster) and not self.person.on_roster
+        )
+        for column, now in self.checked.items():
+            if column in self.hand:
+                is_stale = self.hand[column].against != now
+                since = (
+                    f", before work that earns {figure(now)} from the checks" if is_stale else ""
+                )
+                said.append(f"{column} set by hand{since}")
+        return "; ".join(said) or "ok"
+
+    def _or_by_hand(self, column: str, marks: list[float | None]) -> float | None:
+        if column in self.hand:
+            return float(self.hand[column].value)
+        given = [mark for mark in marks if mark is not None]
+        return round(sum(given), 10) if given else None
+
+    def _lateness(self, file: Handed) -> str:
+        sender, due = file.sender, self._facts.settings["due"]
+        if sender.when and due:
+            sent, by = (datetime.fromisoformat(time).astimezone() for time in (sender.when, due))
+            hours = (sent - by).total_seconds() / 3600
+            return "" if hours <= 0 else f"{hours:.1f} hours late"
+        return "late" if sender.late else self.person.late * (sender.platform == "moodle")
 
 
 class Gradebook:
-    """A course's two sheets. Opening them checks every mark that was entered by hand."""
+    """The marks of everyone who has not been dropped."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.assignment = folder, Assignment.load(folder)
-        self.parts = self.assignment.parts
+    def __init__(self, facts: Facts, assignment: Assignment) -> None:
+        self.facts, self.assignment, self.parts = facts, assignment, assignment.parts
         self.worth = {q: sum(1 + bool(p.write) for p in parts) for q, parts in self.parts.items()}
-        self.columns = ["student", "score", "max_score", "status", *self.parts, "unmarked", "id"]
-        self.grades = Sheet(
-            folder / "grades.csv", ["student"], self.columns, ["score", *self.parts]
-        )
-        self.written = Sheet(folder / "written.csv", ["student", "part"], WRITTEN, ["mark"])
-        students = [{"student": result.student} for result in saved_results(folder).values()]
-        self.grades.require_within(students, self.worth)
-        self.written.require_within(
-            [row for row in self.written.rows.values() if row["part"]], {"mark": 1}
-        )
-
-    def update(self) -> list[Grade]:
-        """Rewrite both sheets, and return everyone's marks."""
-        results = sorted(saved_results(self.folder).values(), key=lambda r: r.student.casefold())
-        if not results:
-            raise ValueError("nobody has been graded yet; name a zip or a folder of submissions")
-        grades = [self._grade(result) for result in results]
-        if any(part.write for parts in self.parts.values() for part in parts):
-            order = [part.id for parts in self.parts.values() for part in parts]
-            answers = [grade.written[k] for k in order for grade in grades if k in grade.written]
-            self.written.write(answers, WRITTEN)
-        self.grades.write([self._row(grade) for grade in grades], self.columns)
-        return grades
-
-    def _grade(self, result: Result) -> Grade:
-        written, questions = {}, {}
-        for question, parts in self.parts.items():
-            for part in parts:
-                if part.write and (row := self._written_row(result, question, part.id)):
-                    written[part.id] = row
-            questions[question] = sum(
-                (result.verdicts.get(part.id, [""])[0] == RIGHT)
-                + float(written.get(part.id, {}).get("mark") or 0)
-                for part in parts
-            )
-        by_hand = self.grades.by_hand({"student": result.student})
-        questions = {question: by_hand.get(question, mark) for question, mark in questions.items()}
-        return Grade(result, by_hand.get("score", sum(questions.values())), questions, written)
-
-    def _written_row(self, result: Result, question: str, part_id: str) -> Row:
-        row = {"student": result.student, "part": part_id}
-        answer, mark = result.written.get(part_id, ""), self.written.by_hand(row).get("mark")
-        if not answer and mark is None:
-            return {}
-        old = self.written.old(row)
-        changed = old.get("note") or _letters(old.get("answer", answer)) != _letters(answer)
-        version, part = Version.of(part_id, self.assignment.numbers[question])
-        return row | {
-            "mark": "" if mark is None else f"{mark:.10g}",
-            "comment": old.get("comment", ""),
-            "answer": answer,
-            "key points": "\n".join(plain(version.fill(point)) for point in part.points),
-            "note": CHANGED if changed and mark is not None else "",
-        }
-
-    def _row(self, grade: Grade) -> Row:
-        result = grade.result
-        by_hand = [f"{k} set by hand" for k in self.grades.by_hand({"student": result.student})]
-        numbers = {"score": grade.score, "max_score": sum(self.worth.values()), **grade.questions}
-        return {k: f"{v:.10g}" for k, v in numbers.items()} | {
-            "student": result.student,
-            "status": "; ".join(result.problems + by_hand) or "ok",
-            "unmarked": str(grade.unmarked),
-            "id": result.id,
-        }
+        self.most = sum(self.worth.values())
+        self.grades = [Grade(p, facts, assignment) for p in facts.people if not facts.is_dropped(p)]
+        self.unplaced = [file for file in facts.files if not file.owners]
 
 
-def _letters(text: str) -> str:
-    """Return what a spreadsheet cannot have changed in a text."""
-    return "".join(filter(str.isalpha, text)).casefold()
+def to_run(files: list[Handed]) -> list[Handed]:
+    """Return a student's notebooks or, if they sent none, the last that they did send."""
+    notebooks = [file for file in files if is_notebook(file.sender.file)]
+    return notebooks or files[-1:]
+
+
+def result_of(file: Handed, facts: Facts) -> Result:
+    if file.unreadable:
+        return Result(problems=[file.unreadable])
+    return Result(**facts.result(file.digest) or {"problems": ["not run yet"]})

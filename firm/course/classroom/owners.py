@@ -1,28 +1,20 @@
-"""Tell from the paths in a download whose each file is."""
+"""Tell from plain files and folders whose each is, when there is no list of the class."""
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import takewhile
 from pathlib import PurePath
-from typing import NamedTuple
 
 Parts = tuple[str, ...]
 
-MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
-CANVAS = re.compile(r"(?P<name>.+?)_(?:LATE_|late_)?(?P<id>\d+)_\d{3,}_.")
 COPY = re.compile(r"( ?\(\d+\)| - Copy| copy( \d+)?|-Copy\d+)+$")
 TITLE = re.compile(
     r"(?i)(assignment|answers?|exercises?|homework|hw|notebook|solutions?|untitled|week|work)[\W\d_]*"
 )
 
 
-class Student(NamedTuple):
-    name: str
-    id: str  # from Canvas or Moodle, or ""
-
-
-def owners(paths: Sequence[Parts], assignment: str, known: Collection[str] = ()) -> list[Student]:
+def owners(paths: Sequence[Parts], assignment: str, known: Collection[str] = ()) -> list[str]:
     """Return who handed in each file.
 
     A folder may be a student's own, or a section's. Two students must never be merged, so where
@@ -44,25 +36,19 @@ def owners(paths: Sequence[Parts], assignment: str, known: Collection[str] = ())
 
     one_each = () not in stems and all(len(s) == 1 or has_title(f) for f, s in stems.items())
 
-    def owner(parts: Parts) -> Student:
-        for pattern, candidates in [(MOODLE, parts), (CANVAS, parts[-1:])]:
-            found = next(filter(None, map(pattern.match, candidates)), None)
-            if found and not is_title(found["name"]):
-                return Student(found["name"], found["id"])
+    def owner(parts: Parts) -> str:
         folder, above = parts[top:-1][:1], [part for part in parts[:-1] if not is_title(part)]
         stem, beside = stem_of(parts), stems.get(folder, set())
         if above and (is_title(stem) or (beside and all(map(is_title, beside)) and not folder)):
-            return Student(above[-1], "")
+            return above[-1]
         graded_before = [name.casefold() in known for name in [*above[-1:], stem]]
         if len(beside) == 1 and graded_before == [True, False]:
-            return Student(above[-1], "")
+            return above[-1]
         if folder and not is_title(folder[0]) and (one_each or has_title(folder)):
-            return Student(folder[0], "")
+            return folder[0]
         if folder and sum(stem.casefold() in found for f, found in stems.items() if f) > 1:
-            return Student(
-                folder[0] if len(stems.get(folder, ())) == 1 else f"{folder[0]} {stem}", ""
-            )
-        return Student(stem, "")
+            return folder[0] if len(stems.get(folder, ())) == 1 else f"{folder[0]} {stem}"
+        return stem
 
     return [*map(owner, paths)]
 

@@ -1,77 +1,81 @@
-"""A feedback page for each student, and a summary of the class."""
+"""A feedback page for each student, the written answers for the marker, and a summary."""
 
+import re
 from collections import Counter
 from statistics import mean, median
 from typing import Any
 
-from firm._base.files import write_whole
 from firm._base.pages import render
-from firm.course.classroom.gradebook import Grade, Gradebook
-from firm.course.classroom.grading import file_stem
-from firm.course.questions.text import plain
+from firm.course.classroom.course import digest
+from firm.course.classroom.explaining import explained, text_of
+from firm.course.classroom.facts import LASTING, Person
+from firm.course.classroom.flags import flags
+from firm.course.classroom.gradebook import MESSAGE, Grade, Gradebook
+from firm.course.classroom.placing import why_unplaced
+from firm.course.classroom.record import Record
 from firm.course.questions.verdicts import NOT_ATTEMPTED, RIGHT, WRONG
 from firm.course.questions.versions import Version
 
 
-def write_pages(book: Gradebook, grades: list[Grade]) -> None:
-    """Write ``feedback/*.html`` and ``summary.html``."""
-    questions = [_question(book, question) for question in book.parts]
-    shared = {"name": book.assignment.name, "most": sum(book.worth.values())}
-    pages = {
-        g.result.student: file_stem(g.result.student, g.result.student) + ".html" for g in grades
-    }
-    for grade in grades:
-        page = render("course/classroom/feedback.html", grade=grade, questions=questions, **shared)
-        write_whole(book.folder / "feedback" / pages[grade.result.student], page)
-
-    for old in (book.folder / "feedback").glob("*-" + "[0-9a-f]" * 6 + ".html"):
-        if old.name not in pages.values():  # its student has been dropped
-            old.unlink()
-
-    marked = [grade.result.verdicts for grade in grades if grade.result.verdicts]
-    parts = [
-        part
-        | {"title": question["title"]}
-        | _tally([v[part["id"]] for v in marked if part["id"] in v])
-        for question in questions
-        for part in question["parts"]
-    ]
-    scores = [grade.score for grade in grades]
-    summary = render(
-        "course/classroom/summary.html",
-        grades=grades,
-        pages=pages,
-        marked=len(marked),
-        mean=mean(scores),
-        median=median(scores),
-        parts=sorted(parts, key=lambda part: part["right"]),
-        **shared,
+def file_stem(person: Person) -> str:
+    """Return a name for someone's files that is safe on any system, theirs alone, and lasts."""
+    lasting = next((person.ids[kind] for kind in LASTING if kind in person.ids), person.label)
+    return (
+        re.sub(r"\W+", "-", person.name).strip("-")[:40] + "-" + digest([person.name, lasting])[:6]
     )
-    write_whole(book.folder / "summary.html", summary)
 
 
-def _question(book: Gradebook, question: str) -> dict[str, Any]:
-    parts = book.parts[question]
-    version, _ = Version.of(parts[0].id, book.assignment.numbers[question])
+def feedback_page(book: Gradebook, grade: Grade) -> str:
+    questions = []
+    for question, parts in book.parts.items():
+        version, _ = Version.of(parts[0].id, book.assignment.numbers[question])
+        questions.append({
+            "id": question,
+            "title": version.question.title,
+            "prompt": text_of(version, version.question.prompt),
+            "parts": [explained(version, part, grade.result) for part in parts],
+        })  # fmt: skip
+    message = grade.hand[MESSAGE].value if MESSAGE in grade.hand else ""
+    return _page("feedback", book, grade=grade, questions=questions, message=message)
 
-    def text(markdown: str) -> str:
-        return plain(version.fill(markdown.partition("```")[0])).replace("`", "")
 
-    return {
-        "id": question,
-        "title": version.question.title,
-        "prompt": text(version.question.prompt),
-        "worth": book.worth[question],
-        "parts": [
-            {
-                "id": p.id,
-                "ask": text(p.ask),
-                "write": text(p.write),
-                "points": [*map(text, p.points)],
-            }
-            for p in parts
-        ],
-    }
+def written_page(book: Gradebook) -> str:
+    parts = [
+        explained(Version.of(part.id, book.assignment.numbers[question])[0], part, None)
+        for question, parts in book.parts.items()
+        for part in parts
+        if part.write
+    ]
+    return _page("written", book, parts=parts)
+
+
+def summary_page(book: Gradebook, record: Record, changes: list[str]) -> str:
+    marked = [grade.result.verdicts for grade in book.grades if grade.result.verdicts]
+    parts = [
+        {"id": part.id, "title": Version.of(part.id)[0].question.title}
+        | _tally([verdicts[part.id] for verdicts in marked if part.id in verdicts])
+        for parts in book.parts.values()
+        for part in parts
+    ]
+    scores = [grade.score for grade in book.grades if grade.score is not None]
+    unplaced = {"/".join(f.path[1:]): why_unplaced(f, book.facts.people) for f in book.unplaced}
+    return _page(
+        "summary",
+        book,
+        pages={grade.person.key: f"{file_stem(grade.person)}.html" for grade in book.grades},
+        marked=len(marked),
+        middle=(mean(scores), median(scores)) if scores else None,
+        parts=sorted(parts, key=lambda part: part["right"]),
+        flags=flags(book),
+        unplaced=unplaced,
+        changes=changes,
+        steps=record.events("step"),
+        undone=record.undone(),
+    )
+
+
+def _page(template: str, book: Gradebook, **values: Any) -> str:
+    return render(f"course/classroom/{template}.html", book=book, **values)
 
 
 def _tally(verdicts: list[list[str]]) -> dict[str, Any]:

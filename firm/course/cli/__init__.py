@@ -7,11 +7,11 @@ import click
 
 from firm.course.cli.drilling import anki, drill
 from firm.course.cli.studying import check, progress, start
-from firm.course.cli.teaching import assign, grade
+from firm.course.cli.teaching import assign, grade, term
 
 
 @click.group(
-    commands=[start, progress, check, drill, anki, assign, grade],
+    commands=[start, progress, check, drill, anki, assign, grade, term],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="signal-combination")

@@ -65,12 +65,14 @@ def _read(path: Path) -> QuestionSet:
         table = tomllib.loads(path.read_text(encoding="utf-8"))
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path} is not valid TOML: {error}") from None
-    questions = [_question(entry) for entry in table.pop("question", [])]
+    questions = [_question(entry, path.stem) for entry in table.pop("question", [])]
     found = [Drill(**{"topic": table["key"]} | entry) for entry in table.pop("drill", [])]
     return QuestionSet(path.stem, questions=questions, drills=found, **table)
 
 
-def _question(table: dict[str, Any]) -> Question:
+def _question(table: dict[str, Any], lesson: str) -> Question:
+    if "#" not in table["reread"]:
+        table["reread"] = f"{lesson}#{table['reread']}"
     found = []
     for letter, entry in zip(ascii_lowercase, table.pop("part"), strict=False):
         mistakes = [Mistake(**mistake) for mistake in entry.pop("mistakes", [])]

@@ -1,8 +1,9 @@
 """Run a notebook from top to bottom, and give a verdict on each of its parts."""
 
+import re
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from threading import Lock
@@ -66,11 +67,16 @@ def total(verdicts: list[Verdict]) -> str:
 
 
 def run_and_mark(
-    kernel: Kernel, notebook: Notebook, parts: Mapping[str, Numbers], trusted: bool
+    kernel: Kernel,
+    notebook: Notebook,
+    parts: Mapping[str, Numbers],
+    trusted: bool,
+    original_of: Callable[[Cell], str] = lambda _: "",
 ) -> Report:
     """Mark each part where its check stands, and again at the end unless it was right by then.
 
-    Only if the notebook is ``trusted`` do the verdicts of its own checks count.
+    Only if the notebook is ``trusted`` do the verdicts of its own checks count. If a cell fails,
+    any code that ``original_of`` gives for it is run in its place.
     """
     report, blame, recent = Report({k: Verdict(k, NOT_ATTEMPTED) for k in parts}), {}, ""
     deadline = time.monotonic() + kernel.limits.seconds_in_all
@@ -84,6 +90,9 @@ def run_and_mark(
         try:
             kernel.run(cell.source)
         except CellFailed as failure:
+            with suppress(CellFailed):
+                if original := original_of(cell):
+                    kernel.run(original)
             owner = bank.tidy(cell.name.removesuffix("-answer"))
             where = f"cell {number}" + f" (the answer to {owner})" * (owner in parts)
             explained = recent or any(part in blame for part in checked)
@@ -117,21 +126,39 @@ def run_and_mark(
 
 def written_answers(notebook: Notebook, parts: Mapping[str, Numbers]) -> dict[str, str]:
     """Return the words given for each part that asks for some, in its own cell or beside it."""
-    before_check, since_code = dict[str, list[Cell]](), list[Cell]()
+    beside, since_code = dict[str, list[Cell]](), list[Cell]()
+    under: list[Cell] | None = None  # the cells after a check, up to the next of ours
     for cell in notebook.cells:
-        before_check |= dict.fromkeys(parts_checked(cell), since_code)
-        since_code = [] if cell.kind == "code" and cell.source.strip() else [*since_code, cell]
+        if checked := parts_checked(cell):
+            beside |= dict.fromkeys(checked, since_code)
+            under, since_code = since_code, []
+        elif not _is_words(cell) or cell.name.endswith("-answer"):
+            since_code = []
+            under = None if cell.name.endswith(("-answer", "-setup", "-given")) else under
+        elif cell.name.endswith(OUR_PROSE):
+            under = None
+        else:
+            (since_code if under is None else under).append(cell)
     found = {}
     for part_id, numbers in parts.items():
         version, part = Version.of(part_id, numbers)
         own = [cell for cell in notebook.cells if cell.name == cell_id(part_id, "written")]
-        near = [c for c in before_check.get(part_id, []) if not c.name.endswith(OUR_PROSE)]
+        near = beside.get(part_id, [])
         if part.write and (own or near):
-            text = "\n".join(cell.source for cell in dict.fromkeys(own + near))
+            text = "\n".join(map(_words_in, own + near))
             found[part_id] = (
                 text.replace(version.fill(part.write), "").replace(TEXT_STUB, "").strip()
             )
     return found
+
+
+def _is_words(cell: Cell) -> bool:
+    lines = cell.source.splitlines()
+    return cell.kind != "code" or all(line.strip()[:1] in ("", "#") for line in lines)
+
+
+def _words_in(cell: Cell) -> str:
+    return re.sub(r"(?m)^\s*# ?", "", cell.source) if cell.kind == "code" else cell.source
 
 
 def _with_scratch(so_far: Verdict, scratch: Verdict, cell: int) -> Verdict:
@@ -159,6 +186,6 @@ def _mark(kernel: Kernel, part_id: str, numbers: Numbers) -> Verdict:
         if "unreadable" in found:
             return Verdict(part_id, WRONG, str(found["unreadable"]))
         with _one_at_a_time:
-            return checks.mark(part_id, found["value"], numbers)
+            return replace(checks.mark(part_id, found["value"], numbers), given=found["value"])
     except (CellFailed, KeyError, TypeError) as failure:
         return Verdict(part_id, WRONG, f"It could not be checked: {failure}.")

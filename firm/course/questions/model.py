@@ -67,11 +67,17 @@ class Question:
     title: str
     stars: int
     parts: Sequence[Part]
+    reread: str  # the section that teaches it, as "lesson#heading"
     prompt: str = ""
     given: str = ""  # code that the learner is handed
     numbers: Choices = field(default_factory=dict)
     let: str = ""  # code that works out more values for the text
     needs_install: bool = False  # the solution uses a library that does not run in a web page
+
+    @property
+    def section(self) -> tuple[str, str]:
+        lesson, _, heading = self.reread.partition("#")
+        return lesson, heading
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from firm.course.questions import bank
 
@@ -85,4 +86,11 @@ def fingerprint(path: Path) -> str:
 
 def _cell(raw: dict[str, Any]) -> Cell:
     name = raw.get("metadata", {}).get("nbgrader", {}).get("grade_id") or raw.get("id", "")
-    return Cell(raw["cell_type"], "".join(raw.get("source") or ""), str(name))
+    source = "".join(raw.get("source") or "")
+    for file, forms in (raw.get("attachments") or {}).items():  # pictures pasted into the cell
+        for kind, data in forms.items():
+            for link in {file, quote(file)}:
+                source = source.replace(
+                    f"(attachment:{link})", f"(data:{kind};base64,{''.join(data)})"
+                )
+    return Cell(raw["cell_type"], source, str(name))

@@ -1,6 +1,7 @@
 """What a check returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from firm.course.questions.text import plain, wrapped
 
@@ -19,6 +20,7 @@ class Verdict:
     id: str
     status: str  #: "right", "wrong", "not attempted" or "out of date"
     message: str = ""
+    given: Any = field(default=None, compare=False, repr=False)  # the answer, as a grader read it
 
     def __bool__(self) -> bool:
         return self.status == RIGHT

@@ -86,6 +86,17 @@ def cases(course):
     }
 
 
+def from_colab(work, first_line="from google.colab import drive\ndrive.mount('/content/drive')"):
+    """Return a notebook with none of our names or labels, and a line atop its first code cell."""
+    cells = [
+        {"cell_type": c["cell_type"], "source": "".join(c["source"]), "metadata": {"id": f"x{k}"}}
+        for k, c in enumerate(work["cells"])
+    ]
+    setup = next(cell for cell in cells if cell["cell_type"] == "code")
+    setup["source"] = f"{first_line}\n{setup['source']}"
+    return {"cells": cells, "metadata": {"colab": {}}, "nbformat": 4, "nbformat_minor": 0}
+
+
 def as_bytes(content):
     return content if isinstance(content, bytes) else json.dumps(content).encode()
 
@@ -94,6 +105,8 @@ def moodle_zip(path, students):
     with zipfile.ZipFile(path, "w") as archive:
         for number, (name, (files, _, _)) in enumerate(students.items(), start=1000):
             for k, content in enumerate(files):
+                if isinstance(content, dict):  # no two files are the same, so that each must be run
+                    content = content | {"saved by": number}
                 inside = f"{name}_{number}_assignsubmission_file_/work {k}.ipynb"
                 archive.writestr(inside, as_bytes(content))
     return path

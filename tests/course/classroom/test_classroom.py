@@ -1,71 +1,22 @@
 """firm assign and firm grade, as an instructor runs them."""
 
-import csv
-import shutil
 import signal
 import subprocess
 import sys
 import time
-import zipfile
 from pathlib import Path
 
 import nbformat
 import pytest
-from click.testing import CliRunner
 from nbgrader.api import Gradebook
-from students import FORMULA, QUESTIONS, as_bytes, cases, moodle_zip, notebook
+from students import FORMULA, QUESTIONS, cases, moodle_zip, notebook
+from teaching import edit, firm, grades, hand_in, rows
 
 from firm.course.classroom.drawing import chosen_questions, draw_numbers, same_as_book
-from firm.course.classroom.submissions import find_submissions
-from firm.course.cli import main
+from firm.course.classroom.record import Record
 from firm.course.questions import bank
 from firm.course.questions.checks import mark
 from firm.course.questions.versions import Version
-
-
-def firm(*args, ok=True):
-    result = CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
-    assert (result.exit_code == 0) == ok, result.output
-    return result.output
-
-
-def rows(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def grades(course):
-    return {row["student"].removeprefix("'"): row for row in rows(course / "grades.csv")}
-
-
-def edit(path, student, delimiter=",", **cells):
-    """Change one student's row, and save as a spreadsheet would."""
-    table = [row | cells if row["student"] == student else row for row in rows(path)]
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.DictWriter(file, {**table[0], **cells}, delimiter=delimiter)
-        writer.writeheader()
-        writer.writerows(table)
-
-
-@pytest.fixture(scope="module")
-def assigned(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("set") / "my course"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PATH", "")  # as when the environment was never activated
-        firm("assign", folder, "--questions", QUESTIONS, "--seed", 7)
-    return folder
-
-
-@pytest.fixture
-def course(assigned, tmp_path):
-    return Path(shutil.copytree(assigned, tmp_path / "course"))
-
-
-def hand_in(folder, **students):
-    folder.mkdir(exist_ok=True)
-    for name, content in students.items():
-        (folder / f"{name}.ipynb").write_bytes(as_bytes(content))
-    return folder
 
 
 def test_the_release_holds_no_answer_and_no_hidden_test(assigned):
@@ -109,7 +60,7 @@ def test_a_class_with_every_fault(course, tmp_path, monkeypatch):
     assert [
         (k, found[k]["status"]) for k, v in expected.items() if v[2] not in found[k]["status"]
     ] == []
-    assert [found["syntax"][k] for k in ["max_score", "14.1", "14.3", "14.4"]] == [
+    assert [found["syntax"][k] for k in ["max_score", "Q14.1", "Q14.3", "Q14.4"]] == [
         "9",
         "2",
         "1",
@@ -120,7 +71,7 @@ def test_a_class_with_every_fault(course, tmp_path, monkeypatch):
     assert "'=1+1 <b>" in [row["student"] for row in rows(course / "grades.csv")]
     assert [row["answer"] for row in rows(course / "written.csv")] == ["'" + FORMULA]
     pages = [path.read_text(encoding="utf-8") for path in course.rglob("*.html")]
-    assert len(pages) == len(expected) + 1
+    assert len(pages) == len(expected) + 2
     assert not any("<script" in page or "1+1 <b>" in page for page in pages)
     assert "Graded now: 0" in firm("grade", course, download, "--timeout", 10, "--memory", 600)
 
@@ -137,7 +88,7 @@ def test_hand_marks_survive_regrades(course, tmp_path):
         comment="Say why.",
         delimiter=";",
     )
-    edit(course / "grades.csv", "bo", **{"14.1": "0.25", "late days": "2"})
+    edit(course / "grades.csv", "bo", **{"Q14.1": "0.25", "late days": "2"})
     sheet = course / "grades.csv"
     sheet.write_bytes(sheet.read_bytes().replace(b"007,", b"7,") + b"on paper,6\r\n")
     firm("grade", course)
@@ -155,7 +106,7 @@ def test_hand_marks_survive_regrades(course, tmp_path):
     assert (marked["student_note"], "has changed" in marked["note"]) == ("kept", True)
     assert "Say why." in next(course.glob("feedback/007*")).read_text(encoding="utf-8")
 
-    edit(sheet, "bo", **{"14.1": ""})
+    edit(sheet, "bo", **{"Q14.1": ""})
     firm("grade", course)
     assert grades(course)["bo"]["score"] == "7"
     for bad, says in [("good", "not a number"), ("5", "from 0 to 1")]:
@@ -177,7 +128,7 @@ def test_a_later_batch_loses_nothing_and_words_are_found_beside_their_cell(cours
         True,
     )
     assert rows(course / "written.csv")[0]["answer"] == "In a cell of my own."
-    edit(course / "grades.csv", "lee", **{"14.1": "20"})
+    edit(course / "grades.csv", "lee", **{"Q14.1": "20"})
     assert "from 0 to 2" in firm("grade", course, ok=False)
 
 
@@ -195,11 +146,12 @@ def test_late_work_stands_against_the_first_download_and_a_stale_sheet(course, t
         assert {k: row["score"] for k, row in grades(course).items()} == {"ann": "7", "bob": "8"}
 
     (course / "grades.csv").write_bytes(stale)
-    assert "earlier run for bob" in firm("grade", course, ok=False)
-    edit(course / "grades.csv", "bob", score="")
-    for _ in range(2):
-        firm("grade", course)
-        assert [grades(course)["bob"][k] for k in ["score", "status"]] == ["7", "14.4 set by hand"]
+    edit(course / "grades.csv", "ann", score="5")
+    firm("grade", course)
+    assert {k: (row["score"], row["status"]) for k, row in grades(course).items()} == {
+        "ann": ("5", "score set by hand"),
+        "bob": ("8", "ok"),
+    }
 
 
 def test_work_counts_wherever_a_student_put_it(tmp_path):
@@ -217,24 +169,30 @@ def test_work_counts_wherever_a_student_put_it(tmp_path):
 
 
 @pytest.mark.parametrize("file", ["assignment.ipynb", "mine.ipynb", "assignment/hw1.ipynb"])
-def test_students_folders_can_be_named_one_by_one(tmp_path, file):
+def test_students_folders_can_be_named_one_by_one(course, tmp_path, file):
     folders = [tmp_path / "ann", tmp_path / "Li Wei_12_assignsubmission_file_", tmp_path / "bob"]
     for folder in folders:
         (folder / file).parent.mkdir(parents=True)
         (folder / file).write_text("{}")
     for paths in [folders, [folder / file for folder in folders]]:
-        found = find_submissions(paths, tmp_path / "course", "assignment")
-        assert [student.name for student in found] == ["ann", "Li Wei", "bob"]
-    alone = find_submissions(folders[2:], tmp_path / "course", "assignment", known={"bob"})
-    assert [student.name for student in alone] == ["bob"]
+        firm("grade", course, *paths)
+        assert list(grades(course)) == ["ann", "bob", "Li Wei"]
+    (folders[2] / file).write_text("[]")
+    firm("grade", course, folders[2])
+    assert [row["student"] for row in rows(course / "files.csv")].count("bob") == 2
 
 
 def test_an_interrupted_run_resumes(course, tmp_path):
     slow = notebook(course, q14_4c_check="import time; time.sleep(4)")
     inbox = hand_in(tmp_path / "in", a=notebook(course), b=slow)
+
+    def has_a_result():
+        with Record(course) as record:
+            return bool(record.events("result"))
+
     command = [sys.executable, "-m", "firm", "grade", course, inbox, "--jobs", "1"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as running:
-        while running.poll() is None and not list(course.glob("results/*.json")):
+        while running.poll() is None and not has_a_result():
             time.sleep(0.05)
         running.send_signal(signal.SIGINT)
         assert "Traceback" not in running.communicate()[1]
@@ -262,48 +220,11 @@ def test_plain_nbgrader_gives_the_same_marks(course):
     }
 
 
-def test_a_course_in_format_1_opens_whole(tmp_path):
-    course = Path(shutil.copytree(Path(__file__).parents[2] / "data/course_1", tmp_path / "c"))
-
-    def stored():  # the key points are the bank's, and follow its corrections
-        return grades(course), [row | {"key points": ""} for row in rows(course / "written.csv")]
-
-    before = stored()
-    firm("grade", course)
-    assert stored() == before
-    assert [row["score"] for row in grades(course).values()] == ["8.5", "6"]
-
-
-@pytest.mark.parametrize(
-    ("names", "students"),
-    [
-        (["lee_101_9001_hw.ipynb", "lee_LATE_101_9002_hw-1.ipynb", "lee_102_9003_hw.ipynb"],
-         {"lee 101": 2, "lee 102": 1}),
-        (["Al B_7_assignsubmission_file_a.ipynb", "x/Cy_8_assignsubmission_file/a.pdf"],
-         {"Al B 7": 1, "Cy 8": 1}),
-        (["all/ann.ipynb", "all/Ann (1).ipynb", "all/j.r. bo.ipynb", "__MACOSX/._x", "all/.x"],
-         {"ann ": 2, "j.r. bo ": 1}),
-        (["ann/hw.ipynb", "ann/hw.pdf", "bo/hw.ipynb", "bo/.ipynb_checkpoints/a.ipynb"],
-         {"ann ": 1, "bo ": 1}),
-        (["ann.ipynb", "late/cy.ipynb", "late/di.ipynb"], {"ann ": 1, "cy ": 1, "di ": 1}),
-        (["A/ann.ipynb", "A/bo.ipynb", "B/cy.ipynb"], {"ann ": 1, "bo ": 1, "cy ": 1}),
-        (["ann/mine.ipynb", "bo/final.ipynb", "README.txt"], {"ann ": 1, "bo ": 1}),
-        (["a/ic.ipynb", "a/v2.ipynb", "b/ic.ipynb"], {"a ic ": 1, "v2 ": 1, "b ": 1}),
-        (["ann/hw1.ipynb"], {"ann ": 1}),
-        (["assignment/ann.ipynb", "assignment/bo.pdf"], {"ann ": 1, "bo ": 1}),
-        (["hw_1_2026_a.ipynb", "hw_1_2026_b.ipynb"], {"hw_1_2026_a ": 1, "hw_1_2026_b ": 1}),
-        (["ann/assignment/assignment.ipynb", "ann/assignment/timestamp.txt"], {"ann ": 1}),
-        (["ann.ipynb", "../../bo.ipynb", "/cy.ipynb", "Zoe\u0308.ipynb"],
-         {"ann ": 1, "bo ": 1, "cy ": 1, "Zoë ": 1}),
-    ],
-)  # fmt: skip
-def test_who_sent_what(tmp_path, names, students):
-    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
-        for name in names:
-            archive.writestr(name, "{}")
-    found = find_submissions([tmp_path / "a.zip"], tmp_path / "course", "assignment")
-    assert {" ".join(student): len(files) for student, files in found.items()} == students
-    assert [path.name for path in tmp_path.iterdir()] == ["a.zip"]
+def test_every_question_names_a_section_that_exists():
+    for _, question in bank.questions().values():
+        lesson, heading = question.section
+        cells = nbformat.read(Path(__file__).parents[3] / f"notebooks/{lesson}.ipynb", 4).cells
+        assert any(f"## {heading}" in cell.source.splitlines() for cell in cells), question.id
 
 
 def test_a_set_keeps_the_questions_that_moved_to_other_lessons():

@@ -1,21 +1,21 @@
-"""Find each student's files in a folder or a zip. Nothing is unpacked, and nothing is changed."""
+"""List the files in a folder or a zip. Nothing is unpacked, and nothing is changed."""
 
 import re
 import unicodedata
 import zipfile
 import zlib
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import IO
 
-from firm.course.classroom.owners import Student, owners, stem_of
+from firm.course.classroom.owners import stem_of
 from firm.course.questions.reading import LARGEST, NotANotebook
 
 LITTER = re.compile(r"\.|__MACOSX$|(?i:thumbs\.db|desktop\.ini|(readme|roster)\.(txt|md|csv))$")
+MOST_IN_A_ZIP = 5
 UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
@@ -39,34 +39,37 @@ class File:
             raise NotANotebook(f"the file cannot be read ({error})") from None
 
 
-def find_submissions(
-    paths: Sequence[Path], course: Path, name: str, known: Collection[str] = ()
-) -> dict[Student, list[File]]:
-    """Return the notebooks of each student or, for one who sent none, what they did send."""
-    found, spelling = defaultdict(list), dict[tuple[str, str], Student]()
-    for files in _batches(paths, course):
-        for file, student in zip(files, owners([f.parts for f in files], name, known), strict=True):
-            found[spelling.setdefault((student.name.casefold(), student.id), student)].append(file)
-    if not found:
-        raise ValueError(f"there are no submissions in {', '.join(map(str, paths))}")
-    return {student: _notebooks(files) or files[:1] for student, files in found.items()}
-
-
-def _batches(paths: Sequence[Path], course: Path) -> list[list[File]]:
+def batches(paths: Sequence[Path], course: Path) -> list[list[File]]:
     """Return the files of each path, under the names of its folders, since one may be a student's.
 
     Paths that hold one notebook each, some of the same name, are students' folders side by side.
     """
-    batches = []
+    found = []
     for path in paths:
         place = path.resolve()
         place = place if path.is_dir() else place.with_suffix("") if _is_zip(path) else place.parent
         files = [file for file in _files(path, course) if not any(map(LITTER.match, file.parts))]
-        batches.append([replace(f, parts=_tidy(place.as_posix())[-2:] + f.parts) for f in files])
-    stems = [{stem_of(f.parts) for f in files if ".ipynb" in f.name.lower()} for files in batches]
+        found.append([replace(f, parts=_tidy(place.as_posix())[-2:] + f.parts) for f in files])
+    if not any(found):
+        raise ValueError(f"there are no submissions in {', '.join(map(str, paths))}")
+    stems = [{stem_of(f.parts) for f in files if is_notebook(f.name)} for files in found]
     if all(len(s) <= 1 for s in stems) and len(set().union(*stems)) < sum(map(len, stems)):
-        return [[file for files in batches for file in files]]
-    return batches
+        return [[file for files in found for file in files]]
+    return found
+
+
+def is_notebook(name: str) -> bool:
+    return ".ipynb" in name.lower()
+
+
+def notebooks_in(file: File) -> list[File]:
+    """Return the notebooks in a student's own zip."""
+    try:
+        inside = list(_members(BytesIO(file.read()))) if file.name.lower().endswith(".zip") else []
+    except (NotANotebook, zipfile.BadZipFile):
+        return []
+    kept = [f for f in inside if is_notebook(f.name) and not any(map(LITTER.match, f.parts))]
+    return kept[-MOST_IN_A_ZIP:]
 
 
 def _is_zip(path: Path) -> bool:
@@ -108,14 +111,3 @@ def _members(source: Path | BytesIO) -> Iterator[File]:
 def _tidy(path: str) -> tuple[str, ...]:
     printable = "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", path))
     return tuple(part.strip() for part in re.split(r"[/\\]", printable) if part.strip(". "))
-
-
-def _notebooks(files: list[File]) -> list[File]:
-    found = [file for file in files if ".ipynb" in file.name.lower()]
-    for packed in [] if found else [file for file in files if file.name.lower().endswith(".zip")]:
-        try:
-            inside = list(_members(BytesIO(packed.read())))
-        except (NotANotebook, zipfile.BadZipFile):
-            continue
-        found += [f for f in inside if ".ipynb" in f.name and not any(map(LITTER.match, f.parts))]
-    return found

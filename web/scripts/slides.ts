@@ -1,0 +1,11 @@
+import Reveal from "reveal.js";
+import Notes from "reveal.js/plugin/notes";
+
+new Reveal({
+  width: 1280,
+  height: 720,
+  hash: true,
+  slideNumber: "c/t",
+  transition: "none",
+  plugins: [Notes],
+}).initialize();
