@@ -28,7 +28,7 @@ def grades(course):
 def edit(path, student, /, delimiter=",", **cells):
     """Change one student's row, and save as a spreadsheet would."""
     table = [row | cells if row["student"] == student else row for row in rows(path)]
-    assert student in [row["student"] for row in table]
+    assert student in [row["student"] for row in rows(path)]
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.DictWriter(file, {**table[0], **cells}, delimiter=delimiter)
         writer.writeheader()
