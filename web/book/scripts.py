@@ -12,6 +12,7 @@ from firm.course.questions import bank
 from web.book.places import WEB
 
 SCRIPTS = WEB / "scripts"
+OLD_FONTS = ["--external:*.woff", "--external:*.ttf"]  # no browser in use asks for them
 OFFLINE_PAGES = ["index.html", "docs/drill.html"]
 
 
@@ -30,14 +31,14 @@ def bundle(site: Path, live: str) -> None:
         _esbuild(SCRIPTS / name, site / "_static", "--format=iife", BUILT=built)
     for name in ["editor.ts", "formulas.ts", "workers/python.ts"]:
         _esbuild(SCRIPTS / name, site / live, "--format=esm")
-    fonts = ["--loader:.woff2=file", "--external:*.woff", "--external:*.ttf"]
+    fonts = ["--loader:.woff2=file", *OLD_FONTS]
     _esbuild(WEB / "styles" / "book.css", site / "_static", "--asset-names=fonts/[name]", *fonts)
 
 
 def bundle_slides(folder: Path) -> tuple[str, str]:
     """Return the script and the styles that each deck holds."""
     _esbuild(SCRIPTS / "slides.ts", folder, "--format=iife")
-    _esbuild(WEB / "styles" / "slides.css", folder)
+    _esbuild(WEB / "styles" / "slides.css", folder, "--loader:.woff2=dataurl", *OLD_FONTS)
     script, style = ((folder / f"slides.{k}").read_text(encoding="utf-8") for k in ["js", "css"])
     notice = (WEB / "node_modules/reveal.js/LICENSE").read_text(encoding="utf-8")
     # Within a page's script, "<!--" would change where the browser thinks that it ends.

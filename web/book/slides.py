@@ -19,7 +19,7 @@ from markupsafe import Markup
 
 from firm.course.drills import markup
 from firm.course.questions import bank
-from web.book import figures, scripts, votes
+from web.book import figures, pages, scripts, votes
 from web.book.links import jupyter_anchor
 from web.book.places import ROOT, TEMPLATES, WEB, piece
 
@@ -52,7 +52,9 @@ def write_decks(site: Path) -> None:
             slides=slides + [{"kind": "vote", "vote": vote} for vote in more],
             script=script, style=style,
         )  # fmt: skip
-        (site / "slides" / f"meeting-{number}.html").write_text(deck, encoding="utf-8")
+        page = BeautifulSoup(deck, "html.parser")
+        pages.typeset(page)
+        (site / "slides" / f"meeting-{number}.html").write_text(str(page), encoding="utf-8")
 
 
 def _plan(number: int) -> dict[str, str]:
@@ -147,9 +149,14 @@ def _prose(blocks: list[str], most: int = 3) -> str:
     return "\n\n".join([b for b in blocks if not b.startswith(("![", "|", ">"))][:most])
 
 
-def _html(markdown: str) -> Markup:
+def _html(markdown: str, is_notes: bool = False) -> Markup:
+    """The speaker's window has none of our fonts, so its formulas are left to the browser."""
+
     def formula(latex: str, shown: bool) -> str:
-        return convert(latex, display="block" if shown else "inline")
+        if is_notes:
+            return convert(latex, display="block" if shown else "inline")
+        tag = "div" if shown else "span"
+        return f'<{tag} class="math">{markup.delimited(latex, shown)}</{tag}>'
 
     return Markup(markup.html(re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", markdown), formula))
 

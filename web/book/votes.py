@@ -51,7 +51,8 @@ def vote_on(question: Question) -> Vote | None:
 
 
 def interview_votes() -> list[Vote]:
-    return [_two_openings(drill) for drill in bank.drills().values() if drill.wrong]
+    rng = Random(1)
+    return [_two_openings(drill, rng) for drill in bank.drills().values() if drill.wrong]
 
 
 def _numbers(version: Version, part: Part) -> list[Option]:
@@ -64,11 +65,11 @@ def _numbers(version: Version, part: Part) -> list[Option]:
     return options
 
 
-def _two_openings(drill: Drill) -> Vote:
+def _two_openings(drill: Drill, rng: Random) -> Vote:
     _, poor, why = drill.wrong.split('"', 2)
     good = re.split(r"(?<=\.) ", drill.answer)[0]
     options = [Option(f"“{good}”", True, drill.answer), Option(f"“{poor}”", False, why)]
-    Random(drill.id).shuffle(options)
+    rng.shuffle(options)
     points = "\n".join(f"- {point}" for point in drill.points)
     return Vote(
         drill.title.partition(": ")[2], f"{drill.ask} *Which opening is better?*", options, points

@@ -4,6 +4,7 @@ import Notes from "reveal.js/plugin/notes";
 new Reveal({
   width: 1280,
   height: 720,
+  controls: false,
   hash: true,
   slideNumber: "c/t",
   transition: "none",
