@@ -8,6 +8,7 @@ regrade, and is then saved, brings its edits and none of its old marks.
 import re
 from hashlib import sha256
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 from firm._base.files import drafted
@@ -20,18 +21,19 @@ from firm.course.classroom.sheets import FILES, GRADES, KEY, OWN, WRITTEN, Line
 from firm.course.classroom.tables import Row, as_csv, as_rows, header_of, read_table
 from firm.course.questions.typed import Unreadable, read_numbers
 
-KEYED = re.compile(r"e(\d+)r(\d+)")
+KEYED = re.compile(r"(k[0-9a-f]+)r(\d+)")
 WORDS = ["late", MESSAGE, "comment"]
 
 
 def write_sheets(record: Record, book: Gradebook) -> None:
     for name, lines in sheets.lines(book).items():
-        edition = record.note("edition", sheet=name, lines=lines)
+        edition = f"k{token_hex(4)}"  # no other folder's, and no number to a spreadsheet
+        record.note("edition", name=edition, sheet=name, lines=lines)
         headers = [
             *dict.fromkeys([*sheets.columns(book)[name], *(k for x in lines for k in x.cells)])
         ]
         rows = [
-            [*(line.cells.get(header, "") for header in headers), f"e{edition}r{number}"]
+            [*(line.cells.get(header, "") for header in headers), f"{edition}r{number}"]
             for number, line in enumerate(lines)
         ]
         with drafted(record.path.with_name(name)) as draft:
@@ -42,16 +44,18 @@ def read_sheets(record: Record, book: Gradebook) -> None:
     """Add the edits to the record. One bad cell is refused, and then none is added."""
     for name, ours in sheets.columns(book).items():
         path = record.path.with_name(name)
-        if not path.exists() or record.content(sha256(path.read_bytes()).hexdigest()):
-            continue  # it has been read before
+        if not path.exists():
+            continue
         table = read_table(path, lambda line: "student" in map(str.casefold, line), "'student'")
         rows = as_rows(path, table, [*ours, KEY])
-        if rows and KEY not in rows[0]:
+        if KEY not in map(str.casefold, table[0]):
+            if record.content(sha256(path.read_bytes()).hexdigest()):
+                continue  # the migration has read it
             raise ValueError(
                 f"{path} has no column {KEY!r}, which tells your marks from old ones. Rename the "
                 "file, run this again for a new one, and copy your changes into that"
             )
-        reader = _Reader(record, book, path)
+        reader = _Reader(record, book, path, max((row[KEY] for row in rows), default=""))
         if sum([reader.read(row) for row in rows]):
             record.keep(path.read_bytes())
 
@@ -61,24 +65,27 @@ def read_mark(text: str, most: float | None, where: str) -> float:
         (mark,) = read_numbers(text.removesuffix("!"))
     except (Unreadable, ValueError):
         raise ValueError(f"{where} is {text!r}, which is not a number") from None
-    if most is not None and not 0 <= mark <= most:
-        raise ValueError(f"{where} is {mark:g}; marks there are from 0 to {most}")
+    if most is not None and not 0 <= mark <= most and not text.endswith("!"):
+        raise ValueError(
+            f"{where} is {mark:g}; marks there are from 0 to {most}. To insist, write {mark:g}!"
+        )
     return mark
 
 
 class _Reader:
     """Reads the rows of one sheet."""
 
-    def __init__(self, record: Record, book: Gradebook, path: Path) -> None:
+    def __init__(self, record: Record, book: Gradebook, path: Path, copy: str) -> None:
         self.record, self.book, self.path = record, book, path
-        self.editions = {e.id: e.data for e in record.events("edition")}
+        self.copy = copy  # tells this copy of the sheet from others
+        self.editions = {e.data["name"]: e.data for e in record.events("edition")}
         self.taken = {
             (e.data["key"], e.data["column"]): e.data["text"] for e in record.events("read")
         }
         self.marks: dict[str, Any] = {"mark": ("mark", 1)} if path.name == WRITTEN else {}
         if path.name == GRADES:
             self.marks = {header_of(q): (q, most) for q, most in book.worth.items()}
-            self.marks["score"] = ("score", None)
+            self.marks["score"] = ("score", book.most)
         self.subjects: set[str] = set()
 
     def read(self, row: Row) -> int:
@@ -88,17 +95,17 @@ class _Reader:
         if line.subject in self.subjects:
             raise ValueError(f"{self.path} has two rows for {row['student']}; keep one")
         self.subjects.add(line.subject)
+        key = key or f"{self.copy} {line.subject}"
         for column, text in row.items():
             before = self.taken.get((key, column), line.cells.get(column, ""))
             if not _is_same(text, before) and self._take(line, column, text, row):
                 edits += 1
-                if key:
-                    self.record.note("read", key=key, column=column, text=text)
+                self.record.note("read", key=key, column=column, text=text)
         return edits
 
     def _as_written(self, key: str, row: Row) -> Line:
         found = KEYED.fullmatch(key)
-        edition = self.editions.get(int(found[1]), {}) if found else {}
+        edition = self.editions.get(found[1], {}) if found else {}
         written = edition["lines"] if edition.get("sheet") == self.path.name else []
         line = Line(*written[int(found[2])]) if found and int(found[2]) < len(written) else None
         named = "file" if self.path.name == FILES else "student"
@@ -109,8 +116,8 @@ class _Reader:
         if line is None or letters[0] not in ("", letters[1]):  # a spreadsheet may respell a number
             raise ValueError(
                 f"{self.path} has {row.get(named)!r} beside the key {key!r}, which is not "
-                "theirs. Is it another assignment's sheet, or sorted in part? For a new row, leave "
-                "the key empty"
+                "theirs. Is it another assignment's sheet, sorted in part, or not opened as UTF-8? "
+                "For a new row, leave the key empty"
             )
         return line
 
@@ -162,7 +169,10 @@ class _Reader:
                 f"{self.path} names {text!r}, who could be {labels}; write one of those"
             )
         if not found and not may_be_new:
-            raise ValueError(f"{self.path} names {text!r}, who has no row in {GRADES}")
+            raise ValueError(
+                f"{self.path} names {text!r}, who has no row in {GRADES}. "
+                "Add one there, or give a newer --roster"
+            )
         if not found:
             found = [Person(self.record.note("person", name=text, ids={}), text, {}, label=text)]
             people += found

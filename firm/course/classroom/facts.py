@@ -40,6 +40,13 @@ class Handed:
     aside: str = ""  # why it was not placed, though its sender may be known
     owners: list[int] = field(default_factory=list)
     by_hand: bool = False
+    first_owners: list[int] = field(default_factory=list)
+    versions: list[str] = field(default_factory=list)  # only for a result of an earlier release
+
+    @property
+    def order(self) -> tuple[int, str, int]:
+        """When it was sent, as far as that is known, and else when it arrived."""
+        return int(self.sender.attachment or 0), self.sender.when, self.key
 
 
 class Hand(NamedTuple):
@@ -90,7 +97,9 @@ class Facts:
         }
         for event in record.standing("placed"):
             if event.data["file"] in files:
-                files[event.data["file"]].owners = event.data["owners"]
+                file = files[event.data["file"]]
+                file.owners = event.data["owners"]
+                file.first_owners = file.first_owners or file.owners
         for file in files.values():
             if chosen := self.hand[f"file {file.key}"].get("student"):
                 file.owners, file.by_hand = chosen.value, True
@@ -127,6 +136,11 @@ class Facts:
 
     def is_dropped(self, person: Person) -> bool:
         return "dropped" in self.hand[f"person {person.key}"]
+
+
+def lasting_ids(ids: dict[str, str]) -> set[tuple[str, str]]:
+    """Return the ids that hold through a term, less the zeros that a spreadsheet would drop."""
+    return {(kind, value.lstrip("0")) for kind, value in ids.items() if kind in LASTING}
 
 
 def set_by_hand(record: Record, subject: str, column: str, value: Any, against: Any = None) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from firm.course.classroom.course import Assignment, digest
 from firm.course.classroom.downloads import is_notebook
@@ -46,9 +47,14 @@ class Grade:
         self.hand, self._facts, self._parts = facts.hand[self.subject], facts, assignment.parts
         self.files = facts.files_of(person)
         self.tried = [(file, result_of(file, facts)) for file in to_run(self.files)]
+        markable = [pair for pair in self.tried if pair[1].verdicts]
         # A file replaces one of the same name, if it can be marked. Of the rest, the best counts.
+        since = {file.path[-1] for file, _ in markable if not file.versions}
+        self.tried = [(f, r) for f, r in self.tried if not (f.versions and f.path[-1] in since)]
         latest = {
-            file.sender.file: (file, result) for file, result in self.tried if result.verdicts
+            (file.sender.platform, file.sender.file): (file, result)
+            for file, result in sorted(self.tried, key=lambda pair: pair[0].order)
+            if result.verdicts
         }
         self.file: Handed | None
         self.file, self.result = max(
@@ -80,7 +86,8 @@ class Grade:
     def questions(self) -> dict[str, float | None]:
         found = {}
         for question, parts in self._parts.items():
-            marks = [self.written[part.id].mark for part in parts if part.id in self.written]
+            written = [self.written[part.id] for part in parts if part.id in self.written]
+            marks = [w.mark for w in written if self.file or not w.has_changed]  # the work has gone
             found[question] = self._or_by_hand(question, [self.checked[question], *marks])
         return found
 
@@ -157,6 +164,14 @@ class Gradebook:
         self.most = sum(self.worth.values())
         self.grades = [Grade(p, facts, assignment) for p in facts.people if not facts.is_dropped(p)]
         self.unplaced = [file for file in facts.files if not file.owners]
+
+    @property
+    def marks(self) -> dict[str, dict[str, Any]]:
+        """Everyone's marks by their key, to hold against those of a later run."""
+        return {
+            str(g.person.key): {"student": g.person.label, "score": g.score, **g.questions}
+            for g in self.grades
+        }
 
 
 def to_run(files: list[Handed]) -> list[Handed]:

@@ -136,7 +136,8 @@ def _canvas(files: Sequence[File], known: Collection[str]) -> list[Sender | None
         return found
     attachments = [sender.attachment for sender in named if sender.attachment]
     one_for_all = len(attachments) > 1 and len(set(attachments)) == 1
-    is_a_title = any(YEAR.fullmatch(s.attachment) and s.name.isupper() for s in named)
+    dated = all(YEAR.fullmatch(sender.attachment) for sender in named)
+    is_a_title = dated and (bool(known) or any(not sender.name.islower() for sender in named))
     return [] if one_for_all or is_a_title or 2 * len(named) < len(files) else found
 
 

@@ -7,13 +7,13 @@ instructor's if it differed from the one noted under ``results/sheets``.
 import re
 from dataclasses import asdict
 from hashlib import sha256
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 from firm.course.classroom.course import Assignment, digest, load
 from firm.course.classroom.edits import read_mark
-from firm.course.classroom.facts import set_by_hand
-from firm.course.classroom.gradebook import Written
+from firm.course.classroom.facts import Facts, set_by_hand
+from firm.course.classroom.gradebook import Gradebook, Written
 from firm.course.classroom.grading import Result
 from firm.course.classroom.layouts import Sender
 from firm.course.classroom.record import NAME, Record
@@ -43,13 +43,16 @@ def migrate(record: Record, assignment: Assignment) -> None:
         for ours in filter(Path.exists, [path, page]):
             wrote[ours.relative_to(folder).as_posix()] = record.keep(ours.read_bytes())
 
+    noted = folder / "results" / "sheets" / "grades.json"
+    computed = load(noted)["ours"] if noted.exists() else {}
+
     def subject(row: Row) -> tuple[str, Result]:
         if (key := _key(row["student"])) not in students:
             students[key] = record.note("person", name=row["student"], ids={}), Result()
+            if key in computed:  # their result was deleted, to drop them
+                set_by_hand(record, f"person {students[key][0]}", "dropped", True)
         return f"person {students[key][0]}", students[key][1]
 
-    noted = folder / "results" / "sheets" / "grades.json"
-    computed = load(noted)["ours"] if noted.exists() else {}
     for row in _rows(record, folder / GRADES, ["score", *assignment.parts]):
         who, result = subject(row)
         checked = {q: sum(result.is_right(p.id) for p in ps) for q, ps in assignment.parts.items()}
@@ -70,21 +73,17 @@ def migrate(record: Record, assignment: Assignment) -> None:
         if row.get("comment"):
             set_by_hand(record, who, "comment", row["comment"])
         _own_columns(record, who, row, ["mark", "comment", "note"])
-    record.note("wrote", files=wrote, results={}, marks={})
+    record.note("wrote", files=wrote, results={}, marks=Gradebook(Facts(record), assignment).marks)
 
 
 def _person(record: Record, old: dict[str, Any], result: Result) -> int:
     name = old["student"].removesuffix(f" ({old['id'] or 'no id'})")
     ids = {"old": old["id"]} if old["id"] else {}
     key, code = record.note("person", name=name, ids=ids), sha256(str(old).encode()).hexdigest()
-    # No new file has this name, so the old result stands until a better one comes.
-    sender = Sender(
-        name,
-        f"{PurePath(old.get('file') or 'work').stem} (graded before).ipynb",
-        "old" * bool(ids),
-        ids,
-    )
-    file = record.add("file", digest=code, path=["", sender.file], sender=asdict(sender))
+    sent = old.get("file") or "work.ipynb"
+    sender = asdict(Sender(name, sent, "old" * bool(ids), ids))
+    versions = old.get("versions") or ["unknown"]  # digests of the work that has counted
+    file = record.add("file", digest=code, path=["", name, sent], sender=sender, versions=versions)
     record.add("placed", file=file, owners=[key])
     record.add("result", digest=code, limits=None, result=asdict(result))
     return key

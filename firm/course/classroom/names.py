@@ -27,6 +27,7 @@ def are_alike(name: str, other: str) -> bool:
 
 
 def phrases(text: str) -> set[str]:
-    """Return every run of words in a file's name, run together."""
+    """Return the spellings of every run of words in a file's name."""
     own = words(text)
-    return {"".join(own[k : k + n + 1]) for k in range(len(own)) for n in range(LONGEST_NAME)}
+    runs = {" ".join(own[k : k + n + 1]) for k in range(len(own)) for n in range(LONGEST_NAME)}
+    return set().union(*map(spellings, runs))

@@ -6,7 +6,8 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from firm.course.classroom import downloads, layouts
-from firm.course.classroom.facts import LASTING, Facts, Handed, Person, set_by_hand
+from firm.course.classroom.course import digest
+from firm.course.classroom.facts import LASTING, Facts, Handed, Person, lasting_ids, set_by_hand
 from firm.course.classroom.layouts import Sender
 from firm.course.classroom.names import are_alike, phrases, spellings, words
 from firm.course.classroom.owners import owners
@@ -39,12 +40,9 @@ def take_in(record: Record, paths: Sequence[Path], released: Released) -> None:
         handed = [_kept(record, *pair) for pair in _with_senders(files, facts, released.name)]
         wrong = [_is_wrong(record, file, released) for file in handed]
         misplaced = wrong.count(True) > max(wrong.count(False), 1)
-        for file in handed:
+        for file in _not_replaced(record, handed, facts):
             same = (file.digest, file.sender.name, file.sender.file, str(file.sender.ids))
             if same in seen and (misplaced or seen[same].aside != WRONG_DOWNLOAD):
-                for person in [facts.everyone[key] for key in seen[same].owners]:
-                    if facts.is_dropped(person):
-                        set_by_hand(record, f"person {person.key}", "dropped", None)
                 continue
             seen[same] = file
             fields = {key: getattr(file, key) for key in ["digest", "path", "unreadable"]}
@@ -53,10 +51,11 @@ def take_in(record: Record, paths: Sequence[Path], released: Released) -> None:
 
 
 def place(record: Record) -> None:
-    """Find the owners of the files that have none. A new roster may settle old ones."""
+    """Find the owners of the files that have none, or none on the roster."""
     facts = Facts(record)
-    people = list(facts.people)
-    waiting = [file for file in facts.files if not (file.owners or file.by_hand or file.aside)]
+    people = [person for person in facts.people if person.on_roster or not facts.roster]
+    settled = {person.key for person in people}
+    waiting = [f for f in facts.files if not (settled & {*f.owners} or f.by_hand or f.aside)]
     from_platforms = {str(file.sender.ids) for file in facts.files if file.sender.platform}
     plain = {file.sender.name for file in facts.files if not file.sender.platform}
     knows_the_class = bool(facts.roster) or len(from_platforms) >= len(plain)
@@ -90,6 +89,42 @@ def place(record: Record) -> None:
             record.add("placed", file=file.key, owners=[person.key for person in found])
         for person in filter(facts.is_dropped, found):
             set_by_hand(record, f"person {person.key}", "dropped", None)
+
+
+def carry_marks(record: Record) -> None:
+    """A row that stood only for some files gives its marks to whoever those have gone to."""
+    facts = Facts(record)
+    for person in facts.people:
+        heirs = {key for f in facts.files if person.key in f.first_owners for key in f.owners}
+        if person.on_roster or facts.files_of(person) or not heirs:
+            continue
+        for subject, cells in list(facts.hand.items()):
+            kind, key, *part = subject.split()
+            if (kind, key) != ("person", str(person.key)):
+                continue
+            theirs = [" ".join([kind, str(heir), *part]) for heir in heirs]
+            for column, cell in cells.items():
+                if not any(column in facts.hand[other] for other in theirs):  # else both are kept
+                    set_by_hand(record, subject, column, None)
+                    for other in theirs:
+                        set_by_hand(record, other, column, *cell)
+
+
+def require_this_worksheet(facts: Facts) -> None:
+    """Moodle numbers a class afresh for each assignment, and takes marks by those numbers."""
+    entries = facts.roster["entries"] if facts.roster.get("platform") == "moodle" else []
+    numbers = {entry["ids"]["moodle"] for entry in entries}
+    listed = [
+        file.sender.ids["moodle"] in numbers
+        for file in facts.files
+        if "moodle" in file.sender.ids and not file.aside
+        if any(are_alike(file.sender.name, entry["name"]) for entry in entries)
+    ]
+    if 2 * sum(listed) < len(listed):
+        raise ValueError(
+            "the worksheet and the download give the same people other numbers, so they are from "
+            "different assignments in Moodle. Give this one's worksheet as --roster"
+        )
 
 
 def why_unplaced(file: Handed, people: Sequence[Person]) -> str:
@@ -130,7 +165,9 @@ def _identified(
     """Return the one person with one of these ids, or else with this name and no other id."""
 
     def shares_an_id(person: Person) -> bool:
-        if any(person.ids.get(kind) == ids[kind] for kind in ids if kind != "moodle"):
+        if lasting_ids(person.ids) & lasting_ids(ids) or any(
+            person.ids.get(k) == ids[k] for k in ids.keys() & {"anonymous", "gradescope"}
+        ):
             return True
         # Moodle numbers groups and people alike, and an old folder did not say whose its ids were.
         numbered = person.ids.get("moodle", person.ids.get("old")) in ids.values()
@@ -161,6 +198,26 @@ def _with_senders(
             unpacked = replace(inner, parts=(*file.parts, inner.name))
             pairs.append((unpacked, replace(sender, file=inner.name)))
     return pairs
+
+
+def _not_replaced(record: Record, handed: list[Handed], facts: Facts) -> list[Handed]:
+    """Work that an earlier release graded keeps its result, or stays replaced if it was."""
+    earlier = {work: file for file in facts.files for work in file.versions}
+    kept = []
+    for file in handed if earlier else []:
+        own = [
+            f
+            for f in handed
+            if (f.sender.name, f.sender.ids) == (file.sender.name, file.sender.ids)
+        ]
+        sent = [f for f in own if downloads.is_notebook(f.path[-1])] or own[:1]
+        old = earlier.get(work := digest([[f.path[-1], f.digest] for f in sent]))
+        if old and work != old.versions[-1]:
+            continue
+        if old and old.path[-1] == file.path[-1] and facts.result(file.digest) is None:
+            record.note("result", digest=file.digest, limits=None, result=facts.result(old.digest))
+        kept.append(file)
+    return kept if earlier else handed
 
 
 def _kept(record: Record, file: downloads.File, sender: Sender) -> Handed:

@@ -52,6 +52,7 @@ def read_edits(record: Record, assignment: Assignment) -> None:
     record.begin("your edits")
     with record.together():
         edits.read_sheets(record, Gradebook(Facts(record), assignment))
+        placing.carry_marks(record)
         folder, dropped = record.path.parent, [event.data for event in record.events("deleted")]
         for wrote in record.events("wrote")[-1:] if (folder / "results").exists() else []:
             for path, key in wrote.data["results"].items():
@@ -91,7 +92,9 @@ def grade(
                 placing.enrol(record, listed)
             if paths:
                 placing.take_in(record, paths, Released(folder))
+            placing.require_this_worksheet(Facts(record))
             placing.place(record)
+            placing.carry_marks(record)
             _require_sound(Facts(record), record)
         ran = _run(record, [folder, *paths], again, jobs)
 
@@ -155,11 +158,9 @@ def _run(record: Record, hidden: list[Path], again: bool, jobs: int | None) -> i
 
 def _publish(record: Record, book: Gradebook, ran: int) -> Outcome:
     folder, earlier = record.path.parent, [event.data for event in record.events("wrote")]
-    marks = {
-        str(g.person.key): {"student": g.person.label, "score": g.score, **g.questions}
-        for g in book.grades
-    }
-    changes = _changes(earlier[-1]["marks"] if earlier else {}, marks)
+    marks, before = book.marks, earlier[-1]["marks"] if earlier else {}
+    returned = {key for wrote in earlier for key in wrote["marks"]} & marks.keys() - before.keys()
+    changes = _changes(before | {key: dict.fromkeys(marks[key]) for key in returned}, marks)
     feedback = {grade.person.key: pages.feedback_page(book, grade) for grade in book.grades}
     uploads = Uploads(book, feedback, folder.resolve().name)
     texts, results = {"summary.html": pages.summary_page(book, record, changes)}, {}

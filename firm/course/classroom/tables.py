@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from io import StringIO
 from pathlib import Path
+from unicodedata import normalize
 
 Row = dict[str, str]
 FORMULA = re.compile(r"\s*[=+\-@]")
@@ -14,7 +15,7 @@ TITLE_LINES = 10  # the most that may stand above the headers
 def read_table(path: Path, is_header: Callable[[list[str]], bool], needs: str) -> list[list[str]]:
     """Return the headers and the rows that are not blank, all of one length."""
     try:
-        text = path.read_bytes().decode("utf-8-sig")
+        text = normalize("NFC", path.read_bytes().decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise ValueError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from None
     readings = []

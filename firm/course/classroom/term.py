@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from firm._base.files import drafted
-from firm.course.classroom.facts import LASTING, Facts, Person
+from firm.course.classroom.facts import Facts, Person, lasting_ids
 from firm.course.classroom.gradebook import Grade, Gradebook
 from firm.course.classroom.names import are_alike
 from firm.course.classroom.running import opened, read_edits, waiting
@@ -63,29 +63,27 @@ def joined(books: dict[str, Gradebook]) -> list[Student]:
                 sum(are_alike(person.name, other.name) for other in everyone) > 1
                 for everyone in people.values()
             )
-            found = [s for s in free if s.ids & _ids(person) or _is_written_alike(s, person)]
+            found = [
+                s for s in free if s.ids & lasting_ids(person.ids) or _is_written_alike(s, person)
+            ]
             if not found and not has_namesake:
-                kinds = {kind for kind, _ in _ids(person)}
+                kinds = {kind for kind, _ in lasting_ids(person.ids)}
                 alike = [s for s in free if are_alike(s.name, person.name)]
                 found = [s for s in alike if not kinds & {kind for kind, _ in s.ids}]
             student = found[0] if len(found) == 1 else Student(person.name)
             if len(found) != 1:
                 students.append(student)
-            if has_namesake and not _ids(person) and len(found) != 1:
+            if has_namesake and not lasting_ids(person.ids) and len(found) != 1:
                 student.note = (
                     "has a namesake, and no id that lasts; grade with --roster to join the weeks"
                 )
             if person.on_roster:
                 student.name = person.name
-            student.ids |= _ids(person)
+            student.ids |= lasting_ids(person.ids)
             student.weeks[week] = grade
     for student in students:
         student.note = student.note if len(student.weeks) < len(books) else ""
     return sorted(students, key=lambda student: student.name.casefold())
-
-
-def _ids(person: Person) -> set[tuple[str, str]]:
-    return {(kind, value) for kind, value in person.ids.items() if kind in LASTING}
 
 
 def _is_written_alike(student: Student, person: Person) -> bool:

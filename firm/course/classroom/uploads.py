@@ -108,7 +108,8 @@ class Uploads:
             if line := list(self.line_of.get(grade.person.key, [])):
                 line[column] = self._scaled(grade, _points(line[column + 1]))
                 rows.append(line)
-        self.files["moodle_grades.csv"] = as_csv([self.lines[0], *rows], False)
+        if rows:
+            self.files["moodle_grades.csv"] = as_csv([self.lines[0], *rows], False)
 
     def _moodle_file(self, grade: Grade) -> tuple[str, str]:
         name = re.sub(r"[^\w ]|_", "", grade.person.name)  # Moodle splits the name at underscores

@@ -149,6 +149,22 @@ def test_a_groups_file_counts_for_its_members(course, tmp_path):
     assert found == {"Al; Bo": 1}
 
 
+def test_last_weeks_worksheet_is_refused_and_this_weeks_joins_the_rows(course, tmp_path):
+    placed(course, tmp_path, ["Al_201_assignsubmission_file/a", "Team_7_assignsubmission_file/a"])
+    worksheet = "Identifier,Full name,Group,Grade,Maximum Grade,Last modified (grade)\n"
+    worksheet += "Participant {0}01,Al,,,9.00,-\nParticipant {0}02,Bo,Team,,9.00,-\n"
+    said = firm("grade", course, *roster(tmp_path, worksheet.format(1)), ok=False)
+    assert "different assignments" in said
+    firm("grade", course, *roster(tmp_path, worksheet.format(2)))
+    assert [(k, row["score"]) for k, row in grades(course).items()] == [("Al", "0"), ("Bo", "0")]
+
+
+def test_a_roster_may_lose_its_leading_zeros(course, tmp_path):
+    placed(course, tmp_path, ["Al.ipynb"], *roster(tmp_path, "name,id\nAl,00123"))
+    firm("grade", course, *roster(tmp_path, "name,id\nAl,123"))
+    assert list(grades(course)) == ["Al"]
+
+
 def test_times_in_a_download_are_held_against_the_deadline(course, tmp_path):
     names = [BLACKBOARD.format("al", 1, "_a.ipynb"), BLACKBOARD.format("bo", 2, "_a.ipynb")]
     placed(course, tmp_path, names, "--due", "2027-01-11 21:30")

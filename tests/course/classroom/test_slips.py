@@ -1,7 +1,9 @@
 """The ordinary slips of grading lose nothing, and each can be taken back."""
 
 import base64
+import json
 import shutil
+from hashlib import sha256
 from pathlib import Path
 from random import Random
 
@@ -11,6 +13,7 @@ from students import from_colab, notebook
 from teaching import edit, firm, grades, hand_in, rows, scores
 
 from firm.course.classroom import record, running
+from firm.course.classroom.course import digest
 
 pytestmark = pytest.mark.usefixtures("run_once")
 WORDS = {"q14_3a_written": "Months are alike."}
@@ -266,3 +269,59 @@ def test_no_sequence_of_slips_loses_a_mark_or_a_comment(course, week2, tmp_path,
         assert scores(course) == {n: hand.get(n, str(checked[n])) for n in names}
         found = {row["student"]: row["comment"] for row in rows(course / "written.csv")}
         assert found == {n: comments.get(n, "") for n in names}
+
+
+def test_another_weeks_sheet_is_refused(course, week2, tmp_path):
+    for folder in [course, week2]:
+        firm("grade", folder, hand_in(tmp_path / folder.name[-1], ann=notebook(folder)))
+    shutil.copy(course / "grades.csv", week2)
+    assert "another assignment's sheet" in firm("grade", week2, ok=False)
+
+
+def test_a_mark_can_be_changed_back_in_a_sheet_that_stays_open(course, tmp_path):
+    firm("grade", course, hand_in(tmp_path / "in", ann=notebook(course)))
+    in_the_spreadsheet = (sheet := course / "grades.csv").read_bytes()
+    for mark in ["1", "0.5", "1", "55!"]:
+        sheet.write_bytes(in_the_spreadsheet)
+        edit(sheet, "ann", score=mark)
+        firm("grade", course)
+        assert scores(course) == {"ann": mark.rstrip("!")}
+    edit(sheet, "ann", score="56")
+    assert "from 0 to 9" in firm("grade", course, ok=False)
+
+
+@pytest.mark.parametrize("name", ["ann_lee_hw1", "mine"])
+def test_marks_follow_a_file_to_its_student(course, tmp_path, name):
+    firm("grade", course, hand_in(tmp_path / "in", **{name: notebook(course, **WORDS)}))
+    edit(course / "written.csv", name, mark="1", comment="Good.")
+    (tmp_path / "list.csv").write_text("name\nAnn Lee\n")
+    firm("grade", course, "--roster", tmp_path / "list.csv")
+    if name == "mine":
+        edit(course / "files.csv", "mine", student="Ann Lee")
+        firm("grade", course)
+    assert scores(course) == {"Ann Lee": "9"}
+    assert "Good." in page_of(course, "Ann-Lee").get_text()
+
+
+def test_canvas_says_which_file_is_the_later(course, tmp_path):
+    firm("grade", course, hand_in(tmp_path / "b", chenbo_11_9050_a=earning(course, 6)))
+    firm("grade", course, hand_in(tmp_path / "a", chenbo_11_9001_a=earning(course, 5)))
+    assert scores(course) == {"chenbo": "6"}
+    firm("grade", course, hand_in(tmp_path / "mail", Bo_Chen_4471_2027_hw1=notebook(course)))
+    assert scores(course) == {"chenbo": "8"}
+
+
+def test_work_that_the_first_release_replaced_stays_replaced(course, tmp_path):
+    first, second = (hand_in(tmp_path / str(n), ann=earning(course, n)) for n in [8, 5])
+    versions = [
+        digest([["ann.ipynb", sha256((f / "ann.ipynb").read_bytes()).hexdigest()]])
+        for f in [first, second]
+    ]
+    old = {"format": 1, "student": "ann", "id": "", "file": "ann.ipynb", "versions": versions}
+    old |= {"verdicts": {"14.1a": ["right", ""]}, "written": {}, "problems": []}
+    (course / "results").mkdir()
+    (course / "results/ann-000000.json").write_text(json.dumps(old))
+    for folder in [first, second]:
+        assert "No earlier mark changed" in firm("grade", course, folder)
+        assert [grades(course)["ann"][k] for k in ["score", "status"]] == ["1", "ok"]
+    assert "ann: 1 to 5" in firm("grade", course, "--again")
