@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
@@ -23,6 +24,11 @@ def file_stem(person: Person) -> str:
     return (
         re.sub(r"\W+", "-", person.name).strip("-")[:40] + "-" + digest([person.name, lasting])[:6]
     )
+
+
+def tag_of(path: Path) -> str:
+    """Return the end of a file's stem, which survives a copy that respells its accents."""
+    return path.stem.rpartition("-")[2]
 
 
 def feedback_page(book: Gradebook, grade: Grade) -> str:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from firm.course.classroom.names import words
 from firm.course.classroom.tables import read_table
 
 NAMES = ["name", "student", "fullname", "studentname"]
@@ -68,6 +69,7 @@ def _entry(cells: dict[str, str], line: list[str], platform: str) -> dict[str, A
         ids = {kind: value for kind, value in ids.items() if value != line[0].casefold()}
         name = name or (line[0] if line[1] == cells.get("status") else line[1])  # if marked blind
         late = "".join(MOODLE_LATE.findall(cells.get("status", "")))
+    name = " ".join(name.split()) if words(name) else next(iter(ids.values()), "")
     if name in NOT_STUDENTS:
         return None
     if name.count(",") == 1:

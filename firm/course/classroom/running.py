@@ -54,9 +54,11 @@ def read_edits(record: Record, assignment: Assignment) -> None:
         edits.read_sheets(record, Gradebook(Facts(record), assignment))
         placing.carry_marks(record)
         folder, dropped = record.path.parent, [event.data for event in record.events("deleted")]
+        kept = {pages.tag_of(path) for path in folder.glob("results/*")}
         for wrote in record.events("wrote")[-1:] if (folder / "results").exists() else []:
             for path, key in wrote.data["results"].items():
-                if not (folder / path).exists() and {"wrote": wrote.id, "key": key} not in dropped:
+                is_gone = pages.tag_of(Path(path)) not in kept
+                if is_gone and {"wrote": wrote.id, "key": key} not in dropped:
                     record.note("deleted", wrote=wrote.id, key=key)
                     set_by_hand(record, f"person {key}", "dropped", True)
 

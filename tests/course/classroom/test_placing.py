@@ -159,6 +159,12 @@ def test_last_weeks_worksheet_is_refused_and_this_weeks_joins_the_rows(course, t
     assert [(k, row["score"]) for k, row in grades(course).items()] == [("Al", "0"), ("Bo", "0")]
 
 
+def test_everyone_on_an_untidy_roster_gets_one_row(course, tmp_path):
+    listed = 'name,id\n"Al\xa0\nRoy",123\n,456\n---,'
+    placed(course, tmp_path, ["Al Roy.ipynb"], *roster(tmp_path, listed))
+    assert sorted(grades(course)) == ["456", "Al Roy"]
+
+
 def test_a_roster_may_lose_its_leading_zeros(course, tmp_path):
     placed(course, tmp_path, ["Al.ipynb"], *roster(tmp_path, "name,id\nAl,00123"))
     firm("grade", course, *roster(tmp_path, "name,id\nAl,123"))

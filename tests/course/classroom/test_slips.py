@@ -54,6 +54,14 @@ def test_only_our_own_pages_are_removed(course, tmp_path):
     assert scores(course) == {"bo": "8", "me": "8"}
 
 
+def test_a_copy_that_respells_file_names_drops_nobody(course, tmp_path):
+    firm("grade", course, hand_in(tmp_path / "in", Zoë=notebook(course)))
+    (path,) = course.glob("results/*.json")
+    path.rename(path.with_name(path.name.encode().decode("cp437")))  # as an old zip program does
+    firm("grade", course)
+    assert scores(course) == {"Zoë": "8"}
+
+
 def test_settings_are_remembered_and_a_fall_is_announced(course, tmp_path):
     slow = notebook(course)
     answer = next(cell for cell in slow["cells"] if cell["id"] == "14_4c-answer")
