@@ -1,6 +1,7 @@
 """Watch a learner's function as it runs: stop it in time, and see what it borrows from firm."""
 
 import _thread
+import signal
 import sys
 import threading
 import time
@@ -35,6 +36,8 @@ def time_limit(seconds: float) -> AbstractContextManager[None]:
 
 @contextmanager
 def _interrupted_after(seconds: float) -> Iterator[None]:
+    # A shell starts a background job with interrupts ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(seconds, _thread.interrupt_main)
     timer.start()
     try:
@@ -45,6 +48,7 @@ def _interrupted_after(seconds: float) -> Iterator[None]:
         raise OutOfTime().with_traceback(stop.__traceback__) from None
     finally:
         timer.cancel()
+        signal.signal(signal.SIGINT, before or signal.SIG_DFL)
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """Answers as people really type them, and functions as they really go wrong."""
 
+import signal
+import time
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -113,6 +115,18 @@ def test_an_endless_function_is_stopped(threads, monkeypatch, request):
     assert "still running after 0.2 seconds in endless" in firm.check("14.5b", endless).message
     exec("def on_one_line(a, b, c):\n    while True: pass", names := {})
     assert "still running" in firm.check("14.5b", names["on_one_line"]).message
+
+
+def test_the_time_limit_holds_in_a_background_job(monkeypatch, request):
+    def slow(a, b, c):
+        for _ in range(500):
+            time.sleep(0.01)
+
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+    monkeypatch.setattr(functions, "PATIENCE", 0.2)
+    assert "still running" in firm.check("14.5b", slow).message
+    assert signal.getsignal(signal.SIGINT) == signal.SIG_IGN
 
 
 def test_borrowing_from_firm_is_seen_through_a_try():
