@@ -39,7 +39,7 @@ def test_a_page_fits_a_phone_and_loads_no_python(device, server, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
     assert page.evaluate(CUT_WITH_NO_CUE) == []
     assert page.locator(".math .katex").count() == page.locator(".math").count()
-    assert page.get_by_role("searchbox").count() == 1
+    assert page.get_by_role("searchbox").count() == (0 if name.startswith("slides/") else 1)
     sizes = page.locator("article :is(h1, h2, h3)").evaluate_all(
         "found => found.map(h => parseFloat(getComputedStyle(h).fontSize))"
     )

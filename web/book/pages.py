@@ -12,6 +12,7 @@ from web.book.scripts import run_with_node
 
 STATEMENT = re.compile(r"(Definition|Proposition)\s(\d+)\.(\d+)")
 FOLDS = {"Hint": "hint", "Solution": "solution", "Answer": "solution"}
+SENTENCE = 7  # words, from which a table's cell needs room on a phone
 
 
 def add_figures(page: BeautifulSoup, name: str, doctree: nodes.document) -> None:
@@ -46,11 +47,18 @@ def typeset(page: BeautifulSoup) -> None:
     found = page.select(".math")
     if not found:
         return
-    formulas = [(tag.get_text().strip()[2:-2], tag.name == "div") for tag in found]
+    formulas = [(_kept_whole(tag.get_text().strip()[2:-2]), tag.name == "div") for tag in found]
     typeset = json.loads(run_with_node("typeset.ts", given=json.dumps(formulas)))
     for tag, html in zip(found, typeset, strict=True):
         tag.clear()
         tag.append(BeautifulSoup(html, "html.parser"))
+
+
+def _kept_whole(formula: str) -> str:
+    """Let a line of several equations break between them, and not inside one."""
+    if r"\qquad" not in formula:
+        return formula
+    return r"\qquad\allowbreak".join(f"{{{part}}}" for part in formula.split(r"\qquad"))
 
 
 def cue_what_is_wide(page: BeautifulSoup) -> None:
@@ -60,6 +68,9 @@ def cue_what_is_wide(page: BeautifulSoup) -> None:
     for printout in page.select(".output.stream"):
         if not re.search(r"\S  +\S", printout.get_text()):  # with no columns to keep, it can wrap
             printout["class"] = "output stream sentences"
+    for cell in page.select("table.docutils td"):
+        if len(cell.get_text().split()) >= SENTENCE:
+            cell["class"] = " ".join([*cell.get_attribute_list("class"), "sentence"])
     for tag in page.select("table, div.math, div > .highlight"):
         scroller = tag.wrap(page.new_tag("div"))
         scroller.wrap(page.new_tag("div", attrs={"class": "wide"}))
