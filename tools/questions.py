@@ -68,10 +68,7 @@ def interview_in_lesson(drill: Drill) -> str:
         folded("In full", drill.full),
         folded("What the interviewer listens for", bullets(list(drill.points))),
         folded("The usual wrong answer", drill.wrong),
-        *(
-            paragraphs(f"**Follow-up.** {ask}", folded("Answer", answer))
-            for ask, answer in drill.follow_ups
-        ),
+        *(paragraphs(f"**Follow-up.** {f.ask}", folded("Answer", f.answer)) for f in drill.then),
     )
 
 

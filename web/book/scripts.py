@@ -49,7 +49,7 @@ def bundle_offline(site: Path) -> None:
     """Write the service worker, which lists what the drill needs."""
     pages = [site / name for name in OFFLINE_PAGES]
     linked = re.findall(r'"\.\./(_static/[^"?]+)', pages[-1].read_text(encoding="utf-8"))
-    live = [path for path in site.glob("live/*/*") if path.stem not in ("numpy", "licences")]
+    live = [path for path in site.glob("live/*/*") if path.stem != "licences"]
     needed = sorted({*pages, *live, *site.glob("_static/fonts/*"), *(site / p for p in linked)})
     edition = sha256(b"".join(path.read_bytes() for path in needed)).hexdigest()[:10]
     listed = [path.relative_to(site).as_posix() for path in needed]

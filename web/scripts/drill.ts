@@ -20,15 +20,27 @@ async function keepForOffline(line: HTMLElement) {
 function setUpDrill(holder: HTMLElement) {
   const standing = one("[data-standing]", holder);
   let formulas: typeof import("./formulas") | undefined;
+  let editor: typeof import("./editor") | undefined;
 
   async function send(form: Record<string, string>): Promise<Reply> {
     type Saved = Reply & { records: store.Records };
-    const reply = await python.ask<Saved>("drill", { form, stored: stored() });
+    const reply = await python.ask<Saved>("drill", { form, stored: stored() }, "code" in form);
     store.merge(reply.records);
     formulas ??= await import(live("formulas.js"));
+    if (reply.screen?.includes("<textarea")) editor ??= await import(live("editor.js"));
     return reply;
   }
-  runDrill(one(".drill", holder), send, (screen) => formulas?.typeset(screen));
+
+  function finish(screen: HTMLElement) {
+    formulas?.typeset(screen);
+    const code = screen.querySelector("textarea");
+    const form = code?.form;
+    if (!code || !form) return;
+    editor?.edit(code, () => one(".buttons button", form).click(), code.value.length);
+    code.hidden = true;
+    form.append(code); // it holds the text that the form sends
+  }
+  runDrill(one(".drill", holder), send, finish);
   for (const button of all<HTMLButtonElement>("button", holder)) button.disabled = false;
 
   // Each answer is kept, but a mock's clock and summary are not.

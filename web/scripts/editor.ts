@@ -6,13 +6,14 @@ import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 /** The textarea goes on holding the text. Return a function that shows what it now holds. */
-export function edit(area: HTMLTextAreaElement, submit: () => void): () => void {
+export function edit(area: HTMLTextAreaElement, submit: () => void, cursor = 0): () => void {
   const run = () => {
     submit();
     return true;
   };
   const view = new EditorView({
     doc: area.value,
+    selection: { anchor: cursor },
     extensions: [
       python(),
       lineNumbers(),

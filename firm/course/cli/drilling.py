@@ -11,6 +11,7 @@ from firm.course.cli.shared import FILE, FOLDER, plain_errors
 def filters(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the options that choose drills."""
     for name, about in [
+        ("--kind", "concept, arithmetic, puzzle, chain, critique or coding."),
         ("--difficulty", "1, 2 or 3 stars."),
         ("--topic", "A topic or a lesson number, such as stacking or 14.4."),
         ("--role", "researcher, mle or risk."),
@@ -22,7 +23,7 @@ def filters(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @filters
 @click.option("--mock", is_flag=True, help="Sit a timed mock interview.")
-@click.option("--minutes", type=click.FloatRange(0, 600, min_open=True), help="Its length (20).")
+@click.option("--minutes", type=click.FloatRange(0, 600, min_open=True), help="Its length (40).")
 @click.option("-n", "--questions", type=click.IntRange(1), help="How many (15, or 8 in a mock).")
 @click.option("--status", is_flag=True, help="Show your progress by topic, and ask nothing.")
 @click.option("--data-dir", type=FOLDER, help="Where progress is kept. Or set FIRM_DATA_DIR.")
@@ -44,7 +45,8 @@ def drill(
     pool, progress = cards.matching(**chosen), Progress(data_dir)
     if not status:
         minutes = minutes or (session.MINUTES if mock else None)
-        return terminal.sit(session.Session(pool, progress, questions, minutes, seed))
+        code = progress.path.with_name("coding")
+        return terminal.sit(session.Session(pool, progress, questions, minutes, seed), code)
     for topic in cards.topics():
         if some := [drill for drill in pool if drill.topic == topic]:
             click.echo(f"{topic:19}{session.standing(some, progress)}")

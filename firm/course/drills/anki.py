@@ -7,7 +7,7 @@ from pathlib import Path
 import genanki
 
 from firm._base.files import drafted
-from firm.course.drills.cards import deal
+from firm.course.drills.cards import Asked, deal, opening_of
 from firm.course.drills.markup import html
 from firm.course.questions.model import Drill
 
@@ -23,19 +23,30 @@ def export(drills: Sequence[Drill], path: Path) -> None:
         raise ValueError(f"{path} exists and is not an Anki deck; choose another name")
     fields = [{"name": "Question"}, {"name": "Answer"}]
     model, deck = genanki.Model(MODEL_ID, NAME, fields, [CARD], STYLE), genanki.Deck(DECK_ID, NAME)
-    for place, asked in enumerate(map(deal, drills)):
-        drill = asked.drill
-        back = "\n".join([asked.answer, "", *(f"- {point}" for point in drill.points)])
+    for place, drill in enumerate(drills):
         tags = [
+            f"kind::{drill.kind}",
             f"topic::{drill.topic}",
             f"stars::{drill.stars}",
             *(f"role::{r}" for r in drill.roles),
         ]
         guid = genanki.guid_for(NAME, drill.id)
-        sides = [html(asked.question), html(back)]
-        deck.add_note(genanki.Note(model, sides, tags=tags, guid=guid, due=place))
+        deck.add_note(genanki.Note(model, _sides(drill), tags=tags, guid=guid, due=place))
     with drafted(path) as draft:
         genanki.Package(deck).write_to_file(draft)
+
+
+def _sides(drill: Drill) -> list[str]:
+    """Follow-ups are on the back, each with its answer folded away."""
+
+    def answer(asked: Asked) -> str:
+        return html("\n".join([asked.answer, "", *(f"- {point}" for point in asked.points)]))
+
+    first, *rest = deal(drill)
+    opening = f"\n\n```python\n{opening_of(drill)}\n```" * bool(drill.code)
+    folded = "<hr>{}<details><summary>Answer</summary>{}</details>"
+    back = [answer(first), *(folded.format(html(asked.question), answer(asked)) for asked in rest)]
+    return [html(first.question + opening), "".join(back)]
 
 
 def _is_deck(path: Path) -> bool:

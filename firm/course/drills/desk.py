@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
 from firm.course.drills import markup
-from firm.course.drills.cards import ROLES, Asked, matching, topics
+from firm.course.drills.cards import KINDS, ROLES, Asked, matching, opening_of, topics
 from firm.course.drills.schedule import Log
 from firm.course.drills.session import MINUTES, Session, lesson_file
 from firm.course.questions.model import Drill, QuestionSet
@@ -40,6 +40,7 @@ class Desk:
         acts = {
             "practise": self._start, "mock": self._start, "check": self._mark, "pass": self._mark,
             "reveal": self._reveal, "save": self._save, "next": self._ask, "stop": self._stop,
+            "run": self._run, "give up": self._run, "skip": self._skip,
         }  # fmt: skip
         try:
             self.screen = acts[form["do"]](form)
@@ -48,7 +49,7 @@ class Desk:
         return {"screen": self.screen}
 
     def _start(self, form: Form) -> str:
-        self.chosen = {name: form.get(name, "") for name in ("role", "topic", "difficulty")}
+        self.chosen = {name: form.get(name, "") for name in ("role", "topic", "difficulty", "kind")}
         minutes = self.minutes if form["do"] == "mock" else None
         pool = self.pool or matching(**self.chosen)
         self.session = Session(pool, self.log(), self.questions, minutes)
@@ -60,6 +61,16 @@ class Desk:
             return self._stop(form)
         self.asked: Asked = asked
         self.heading = self.session.place(asked)
+        self.earlier = self.session.steps[: len(self.session.marks)]
+        if asked.drill.code:
+            editor = (
+                f'<p><label id="drill-code-label" for="drill-code">Your function, in '
+                f"{asked.drill.minutes} minutes. NumPy is imported as np.</label></p>"
+                '<textarea id="drill-code" class="code" name="code" rows="10" spellcheck="false" '
+                'autocapitalize="off" autocorrect="off">'
+                f"{escape(opening_of(asked.drill))}</textarea>"
+            )
+            return self._question(editor, run="Check", **{"give up": "Give up"}, skip="Skip")
         if asked.value is None:
             return self._question("<p><em>Answer aloud first.</em></p>", reveal="Show the answer")
         field = (
@@ -74,15 +85,28 @@ class Desk:
         if form["do"] == "check" and not typed.strip():
             raise Unreadable("Type a number, or press Pass.")
         verdict = self.session.answer_number(self.asked, typed)
+        return self._verdict(verdict, f" You answered {escape(typed)}." if typed else "")
+
+    def _run(self, form: Form) -> str:
+        code = form.get("code", "").replace("\r\n", "\n")
+        verdict = self.session.answer_code(self.asked, code if form["do"] == "run" else None)
+        yours = f"<p>Yours:</p><pre><code>{escape(code)}</code></pre>"
+        is_blank = code.strip() == opening_of(self.asked.drill).strip()
+        return self._verdict(verdict, below="" if is_blank else f"{yours}<p>Ours:</p>")
+
+    def _verdict(self, verdict: str, beside: str = "", below: str = "") -> str:
         status = verdict.partition(".")[0].lower()
-        yours = f" You answered {escape(typed)}." if typed else ""
-        said = f'<p role="status" data-status="{status}"><b>{escape(verdict)}</b>{yours}</p>'
-        return self._question(said + self.html(self.asked.answer), next="Next")
+        said = f'<p role="status" data-status="{status}"><b>{escape(verdict)}</b>{beside}</p>'
+        return self._question(said + below + self.html(self.asked.answer), next="Next")
+
+    def _skip(self, form: Form) -> str:
+        self.session.skip(self.asked)
+        return self._ask(form)
 
     def _reveal(self, _: Form) -> str:
         ticks = "".join(
             f'<label><input type="checkbox" name="point{k}">{self.html(point)}</label>'
-            for k, point in enumerate(self.asked.drill.points)
+            for k, point in enumerate(self.asked.points)
         )
         points = f"<fieldset><legend>Tick the points that you made</legend>{ticks}</fieldset>"
         return self._question(self.html(self.asked.answer) + points, save="Save and go on")
@@ -96,7 +120,8 @@ class Desk:
 
     def _menu(self, summary: str = "") -> str:
         levels = {"1": "★", "2": "★★", "3": "★★★"}
-        options = {"topic": topics(), "role": {role: role for role in ROLES}, "difficulty": levels}
+        roles = {role: role for role in ROLES}
+        options = {"topic": topics(), "kind": KINDS, "role": roles, "difficulty": levels}
         selects = "" if self.pool else "".join(self._select(*entry) for entry in options.items())
         body = f'<div data-read>{summary}</div><div class="filters">{selects}</div>'
         return self._form(body, practise="Practise", mock="Mock interview")
@@ -112,8 +137,13 @@ class Desk:
         left = self.session.seconds_left
         clock = "" if left is None else f'<span role="timer" data-seconds="{left}"></span>'
         heading = f'<p class="place"><b>{escape(self.heading)}</b> {clock}</p>'
-        body = f"<div data-read>{heading}{self.html(self.asked.question)}{below}</div>"
+        earlier = "".join(map(self._recalled, self.earlier))
+        body = f"<div data-read>{heading}{earlier}{self.html(self.asked.question)}{below}</div>"
         return self._form(body, **buttons, stop="Stop")
+
+    def _recalled(self, step: Asked) -> str:
+        answer = "" if step.value is None else f" **{step.value:.{step.decimals}f}**"
+        return f'<div class="earlier">{self.html(step.question + answer)}</div>'
 
     def _form(self, body: str, **buttons: str) -> str:
         self.step += 1

@@ -16,6 +16,7 @@ def drill(
     topic: Filter = None,
     difficulty: Filter = None,
     *,
+    kind: Filter = None,
     questions: int | None = None,
     minutes: float = MINUTES,
     data_dir: str | Path | None = None,
@@ -29,5 +30,6 @@ def drill(
 
     if minutes <= 0 or (questions is not None and questions < 1):
         raise ValueError("questions and minutes must be above 0")
-    pool = matching(role, topic, difficulty) if role or topic or difficulty is not None else None
+    filters = role, topic, difficulty, kind
+    pool = matching(*filters) if any(given not in (None, "") for given in filters) else None
     return DrillWidget(Desk(partial(Progress, data_dir), pool, questions, minutes, html))

@@ -56,7 +56,18 @@ def most_useful(
 
 
 def interview(pool: Sequence[Drill], count: int, rng: Random) -> list[Drill]:
-    """Pick questions from as many topics as possible, and put the easy ones first."""
-    shuffled = rng.sample(pool, len(pool))
-    place = {d.id: sum(e.topic == d.topic for e in shuffled[:k]) for k, d in enumerate(shuffled)}
-    return sorted(sorted(shuffled, key=lambda d: place[d.id])[:count], key=lambda d: d.stars)
+    """Pick questions of every kind, on as many topics as possible. Easy ones come first.
+
+    Coding takes longest, so it comes last, and is the last kind to be repeated.
+    """
+    left, script = rng.sample(pool, len(pool)), list[Drill]()
+
+    def repeats(drill: Drill) -> tuple[int, int]:
+        of_its_kind = sum(other.kind == drill.kind for other in script)
+        on_its_topic = sum(other.topic == drill.topic for other in script)
+        return of_its_kind * (3 if drill.code else 1), on_its_topic
+
+    while left and len(script) < count:
+        script.append(min(left, key=repeats))
+        left.remove(script[-1])
+    return sorted(script, key=lambda drill: (bool(drill.code), drill.stars))

@@ -9,14 +9,15 @@ from statistics import mean
 from fsrs import Rating
 
 from firm.course.drills import schedule
-from firm.course.drills.cards import Asked, deal, topics
+from firm.course.drills.cards import Asked, deal, topics, version_of
 from firm.course.drills.schedule import Answer, Log
 from firm.course.questions import bank
 from firm.course.questions.model import Drill, QuestionSet
 from firm.course.questions.numbers import fault_in_numbers
-from firm.course.questions.typed import is_blank
+from firm.course.questions.typed import Unreadable, is_blank
 
-PRACTICE, MOCK, MINUTES = 15, 8, 20  # questions in each kind of sitting, and a mock's length
+PRACTICE, MOCK, MINUTES = 15, 8, 40  # questions in each kind of sitting, and a mock's length
+LATE = 0.6  # the score of code that is right, but took too long
 WEAK = 0.7  # a topic that scores less than this needs rereading
 
 
@@ -42,8 +43,11 @@ class Session:
         self.pool, self.progress, self.rng = pool, progress, Random(seed)
         self.count = count or (MOCK if minutes else PRACTICE)
         self.scores: list[tuple[Drill, float]] = []
+        self.skipped: set[str] = set()
+        self.steps: list[Asked] = []  # of the drill in hand
+        self.marks: list[float] = []  # for those of them that have been answered
         self.script = schedule.interview(pool, self.count, self.rng) if minutes else []
-        self.count = min(self.count, len(pool))
+        self.count, self.dealt = min(self.count, len(pool)), now()
         self.deadline = now() + timedelta(minutes=minutes) if minutes else None
         progress.answers()  # a damaged file should stop the sitting before it begins
 
@@ -52,22 +56,30 @@ class Session:
         return self.deadline is not None and now() >= self.deadline
 
     def next(self) -> Asked | None:
-        """Return the next question, or nothing when the sitting is over."""
-        if len(self.scores) >= self.count or self.out_of_time:
-            return None
-        if self.script:
-            return deal(self.script[len(self.scores)], self.rng)
-        state, done = schedule.cards(self.progress.answers()), {d.id for d, _ in self.scores}
-        drill = schedule.most_useful(self.pool, state, done, now())
-        return deal(drill, self.rng) if drill else None
+        """Return the next question or follow-up, or nothing when the sitting is over."""
+        if 0 < len(self.marks) < len(self.steps):
+            return self.steps[len(self.marks)]
+        drill = None if self.number > self.count or self.out_of_time else self._choose()
+        self.steps, self.marks, self.dealt = deal(drill, self.rng) if drill else [], [], now()
+        return self.steps[0] if drill else None
+
+    @property
+    def number(self) -> int:
+        """Which of the sitting's questions is in hand, counting from 1."""
+        return len(self.scores) + len(self.skipped) + 1
 
     @property
     def seconds_left(self) -> int | None:
-        return max(0, round((self.deadline - now()).total_seconds())) if self.deadline else None
+        """The time on the clock. A coding question has its own."""
+        minutes = self.steps[0].drill.minutes if self.steps and not self.marks else 0
+        deadline = self.dealt + timedelta(minutes=minutes) if minutes else self.deadline
+        return max(0, round((deadline - now()).total_seconds())) if deadline else None
 
     def place(self, asked: Asked) -> str:
         """Say which question this is. An interviewer does not say which lesson it is from."""
-        place = f"Question {len(self.scores) + 1} of {self.count}  {'★' * asked.drill.stars}"
+        place = f"Question {self.number} of {self.count}  {'★' * asked.drill.stars}"
+        if self.marks:
+            place += f"  Follow-up {len(self.marks)} of {len(self.steps) - 1}"
         return place if self.deadline else f"{place}  {topics()[asked.drill.topic]}"
 
     def heading(self, asked: Asked) -> str:
@@ -79,13 +91,31 @@ class Session:
         if is_blank(typed):
             self._save(asked, 0)
             return "Not attempted."
-        fault = fault_in_numbers(typed, asked.value, asked.drill.decimals)
+        fault = fault_in_numbers(typed, asked.value, asked.decimals)
         self._save(asked, float(fault is None))
         return "Right." if fault is None else f"Wrong. {fault}".strip()
 
     def answer_aloud(self, asked: Asked, points_made: int) -> None:
         """Save how many of the key points a spoken answer made."""
-        self._save(asked, points_made / len(asked.drill.points))
+        self._save(asked, points_made / len(asked.points))
+
+    def answer_code(self, asked: Asked, code: str | None) -> str:
+        """Save code that is right, or ``None`` for giving up. Other code raises ``Unreadable``."""
+        from firm.course.questions.source import verdict_on_source
+
+        if code is None or asked.drill.code is None:
+            self._save(asked, 0)
+            return "Not solved."
+        in_time = bool(self.seconds_left)
+        verdict = verdict_on_source(code, version_of(asked.drill), asked.drill.code)
+        if not verdict:
+            raise Unreadable(f"Not yet. {verdict.message or 'Write the body of the function.'}")
+        self._save(asked, 1 if in_time else LATE)
+        return "Right." if in_time else f"Right. It took over {asked.drill.minutes} minutes."
+
+    def skip(self, asked: Asked) -> None:
+        """Leave a question for another sitting, with no mark."""
+        self.skipped.add(asked.drill.id)
 
     def summary(self, link: Callable[[QuestionSet], str] = lesson_file) -> str:
         """Return the score, the weak topics and what to do next, as Markdown."""
@@ -107,7 +137,21 @@ class Session:
             lines.append(f"- {topic} ({score:.0%}): {link(bank.sets()[topic])}")
         return "\n".join([*lines, "", standing(self.pool, self.progress)])
 
-    def _save(self, asked: Asked, score: float) -> None:
+    def _choose(self) -> Drill | None:
+        if self.script:
+            return self.script[self.number - 1]
+        state, done = schedule.cards(self.progress.answers()), {d.id for d, _ in self.scores}
+        pool = [drill for drill in self.pool if drill.id not in self.skipped]
+        return schedule.most_useful(pool, state, done, now())
+
+    def _save(self, asked: Asked, mark: float) -> None:
+        """A chain is one question, whose score is the mean of its steps'."""
+        marks = [*self.marks, mark]
+        if len(marks) >= len(self.steps):
+            self._record(asked, mean(marks))
+        self.marks = marks
+
+    def _record(self, asked: Asked, score: float) -> None:
         rating = Rating.Good if score == 1 else Rating.Hard if score > 0.5 else Rating.Again
         self.progress.add(Answer(asked.drill.id, now(), rating))
         self.scores.append((asked.drill, score))

@@ -39,7 +39,11 @@ export function runDrill(box, send, typeset) {
       button.ariaDisabled = "true";
       setTimeout(() => button.removeAttribute("aria-disabled"), wait);
     }
-    const first = find("input:not([type=hidden])") ?? find(".buttons button");
+    const code = find("textarea");
+    code?.setSelectionRange(code.value.length, code.value.length);
+    const first =
+      find("input:not([type=hidden]), textarea:not([hidden]), [contenteditable=true]") ??
+      find(".buttons button");
     const text = find("[data-read]");
     if (text) text.id = `drill-${Math.random().toString(36).slice(2)}`;
     first?.setAttribute("aria-describedby", text?.id ?? "");
@@ -51,6 +55,7 @@ export function runDrill(box, send, typeset) {
     event.preventDefault();
     if (box.ariaBusy) return;
     box.ariaBusy = "true";
+    find("[role=alert]")?.replaceChildren();
     const fields = new FormData(/** @type {HTMLFormElement} */ (event.target), event.submitter);
     const form = Object.fromEntries([...fields].map(([name, value]) => [name, String(value)]));
     const reply = await send(form).catch((error) => ({ screen: "", problem: error.message }));
@@ -77,6 +82,13 @@ export function runDrill(box, send, typeset) {
     if (event.key === "Enter" && target.matches("input, button")) {
       event.preventDefault();
       if (!event.repeat) (target.matches("button") ? target : find(".buttons button"))?.click();
+    }
+    if (event.key === "Enter" && target instanceof HTMLTextAreaElement) {
+      event.preventDefault();
+      const line = target.value.slice(0, target.selectionStart).split("\n").at(-1) ?? "";
+      const indent = line.match(/^ */) + (line.endsWith(":") ? "    " : "");
+      if (event.shiftKey || event.ctrlKey || event.metaKey) find(".buttons button")?.click();
+      else target.setRangeText(`\n${indent}`, target.selectionStart, target.selectionEnd, "end");
     }
     if (/^[1-9]$/.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey)) {
       find(`[name=point${Number(event.key) - 1}]`)?.click();

@@ -8,9 +8,10 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
-from firm.course.questions.model import Drill, Mistake, Part, Question, QuestionSet
+from firm.course.questions.model import Drill, FollowUp, Mistake, Part, Question, QuestionSet
 
 FOLDER = Path(__file__).parent / "sets"
+ROUNDS = FOLDER.with_name("rounds")  # drills of other kinds, in a file for each
 
 
 @cache
@@ -31,9 +32,13 @@ def parts() -> dict[str, tuple[QuestionSet, Question, Part]]:
     return {p.id: (s, q, p) for s, q in questions().values() for p in q.parts}
 
 
+@cache
 def drills() -> dict[str, Drill]:
     """Return every interview drill by its id."""
-    return {drill.id: drill for found in sets().values() for drill in found.drills}
+    found = [drill for group in sets().values() for drill in group.drills]
+    for path in sorted(ROUNDS.glob("*.toml")):
+        found += [_drill({"kind": path.stem} | entry) for entry in _table(path)["drill"]]
+    return {drill.id: drill for drill in found}
 
 
 def tidy(label: object) -> str:
@@ -60,21 +65,35 @@ def find(label: object) -> tuple[QuestionSet, Question, Part]:
     return parts()[matches[0]]
 
 
-def _read(path: Path) -> QuestionSet:
+def _table(path: Path) -> dict[str, Any]:
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8"))
+        return tomllib.loads(path.read_text(encoding="utf-8"))
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path} is not valid TOML: {error}") from None
+
+
+def _read(path: Path) -> QuestionSet:
+    table = _table(path)
     questions = [_question(entry, path.stem) for entry in table.pop("question", [])]
-    found = [Drill(**{"topic": table["key"]} | entry) for entry in table.pop("drill", [])]
+    found = [_drill({"topic": table["key"]} | entry) for entry in table.pop("drill", [])]
     return QuestionSet(path.stem, questions=questions, drills=found, **table)
 
 
 def _question(table: dict[str, Any], lesson: str) -> Question:
     if "#" not in table["reread"]:
         table["reread"] = f"{lesson}#{table['reread']}"
-    found = []
-    for letter, entry in zip(ascii_lowercase, table.pop("part"), strict=False):
-        mistakes = [Mistake(**mistake) for mistake in entry.pop("mistakes", [])]
-        found.append(Part(table["id"] + letter, mistakes=mistakes, **entry))
-    return Question(parts=found, **table)
+    lettered = zip(ascii_lowercase, table.pop("part"), strict=False)
+    return Question(parts=[_part(table["id"] + k, entry) for k, entry in lettered], **table)
+
+
+def _part(label: str, table: dict[str, Any]) -> Part:
+    mistakes = [Mistake(**mistake) for mistake in table.pop("mistakes", [])]
+    return Part(label, mistakes=mistakes, **table)
+
+
+def _drill(table: dict[str, Any]) -> Drill:
+    table.setdefault("kind", "arithmetic" if "value" in table else "concept")
+    table["then"] = [FollowUp(**entry) for entry in table.get("then", [])]
+    if "code" in table:
+        table["code"] = _part(table["id"], {"ask": "", "hints": (), "worked": ""} | table["code"])
+    return Drill(**table)

@@ -81,10 +81,22 @@ class Question:
 
 
 @dataclass(frozen=True)
+class FollowUp:
+    """What an interviewer asks next. It is spoken or numeric, as a drill is."""
+
+    ask: str
+    answer: str
+    points: Sequence[str] = ()
+    value: str = ""
+    decimals: int = 3
+
+
+@dataclass(frozen=True)
 class Drill:
-    """An interview question: spoken and self-marked, or numeric if it has a ``value``."""
+    """An interview question: spoken and self-marked, unless it has a ``value`` or ``code``."""
 
     id: str
+    kind: str
     topic: str
     stars: int
     roles: Sequence[str]
@@ -96,11 +108,14 @@ class Drill:
     let: str = ""
     value: str = ""
     decimals: int = 3
+    then: Sequence[FollowUp] = ()
+
+    code: Part | None = None  # a function to write, in so many minutes
+    minutes: int = 0
 
     title: str = ""  # this and the rest are for the questions that lesson 14.11 takes apart
     full: str = ""
     wrong: str = ""
-    follow_ups: Sequence[Sequence[str]] = ()
 
 
 @dataclass(frozen=True)

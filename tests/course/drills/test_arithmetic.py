@@ -1,6 +1,7 @@
 """Each numeric drill, worked out another way from the numbers printed in its question."""
 
 import re
+from collections import Counter
 from random import Random
 
 import numpy as np
@@ -9,11 +10,11 @@ from scipy import integrate, optimize, stats
 from statsmodels.stats.multitest import multipletests
 
 from firm import combine, trading
-from firm.course.drills.cards import deal
+from firm.course.drills.cards import KINDS, ROLES, deal
 from firm.course.questions import bank
 from firm.course.questions.text import plain
 
-NUMERIC = {name: drill for name, drill in bank.drills().items() if drill.value}
+NUMERIC = {name: drill for name, drill in bank.drills().items() if drill.kind == "arithmetic"}
 IMPACT = trading.Costs(spread=0, fee=0)
 
 
@@ -58,10 +59,6 @@ ANOTHER_WAY = {
     ),
     "effective-breadth": lambda N, s: 1 / (np.eye(int(N)) + s**2).mean(),
     "turnover-from-persistence": lambda phi: np.sqrt([1, -1] @ alike(2, phi) @ [1, -1]),
-    "lasting-share": lambda rate, phi: stats.geom.expect(
-        lambda n: phi ** (n - 1), (rate,), maxcount=9999, tolerance=1e-14
-    ),
-    "prior-observations": lambda n, tau: posterior_share(tau, n**-0.5),
     "lag-and-horizon": lambda lag, h, today: last_training_day(lag + h, today),
     "ensemble-error": lambda M, v, c: v * alike(M, c / v).mean(),
     "net-over-gross": lambda K, c: (
@@ -81,11 +78,7 @@ ANOTHER_WAY = {
     "effective-signals": lambda K, c: 1 / alike(K, c).mean(),
     "two-signal-weight": lambda *given: best_share(*given).x,
     "uncorrelated-best-ic": lambda a, b: -best_share(a, b, 0).fun,
-    "ic-weight": lambda *means: combine.ic_weights(means)[0],
     "lead-left": lambda lead, half, months: lead * np.exp(-np.log(2) * months / half),
-    "shrunk-weight": lambda K, w, lam: combine.toward_equal(
-        [w, *[(1 - abs(w)) / (K - 1)] * int(K - 1)], lam
-    )[0],
     # The R squared of a regression on noise has a beta distribution.
     "noise-fit": lambda K, rows: stats.beta.mean(K / 2, (rows - K) / 2) ** 0.5,
     "trust-in-estimate": posterior_share,
@@ -100,15 +93,18 @@ ANOTHER_WAY = {
 
 
 def test_the_bank_is_large_and_every_generator_is_checked():
-    drills = [drill for group in bank.sets().values() for drill in group.drills]
-    assert len({d.id for d in drills}) == len({d.ask for d in drills}) == len(drills) >= 60
+    files = [*bank.FOLDER.glob("*.toml"), *bank.ROUNDS.glob("*.toml")]
+    written = sum(path.read_text().count("[[drill]]") for path in files)
+    assert len({drill.ask for drill in bank.drills().values()}) == written
+    kinds = Counter(drill.kind for drill in bank.drills().values())
+    assert kinds.keys() == KINDS.keys()
+    assert kinds >= Counter(concept=40, arithmetic=12, puzzle=25, chain=20, critique=8, coding=8)
     assert set(ANOTHER_WAY) == set(NUMERIC)
-    assert len(NUMERIC) >= 12
 
 
 @pytest.mark.parametrize("name", NUMERIC)
 def test_agrees_with_an_independent_calculation(name):
-    dealt = {(asked := deal(NUMERIC[name], Random(seed))).question: asked for seed in range(200)}
+    dealt = {a.question: a for seed in range(200) for a in deal(NUMERIC[name], Random(seed))}
     assert len(dealt) >= 6
     for question, asked in dealt.items():
         printed = re.findall(r"(?<![\w.])-?\d[\d,]*(?:\.\d+)?", plain(question))
@@ -119,8 +115,11 @@ def test_agrees_with_an_independent_calculation(name):
 
 @pytest.mark.parametrize("drill", bank.drills().values(), ids=lambda drill: drill.id)
 def test_is_legible_in_a_terminal(drill):
-    asked = deal(drill)
-    assert not re.search(
-        r"[\\${}]|<<", plain(" ".join([asked.question, asked.answer, *drill.points]))
-    )
-    assert bool(drill.value) != (len(drill.points) >= 2)
+    assert drill.topic in bank.sets()
+    assert set(drill.roles) <= set(ROLES)
+    for asked in deal(drill):
+        text = "\n".join([asked.question, asked.answer, *asked.points])
+        code = "".join(re.findall(r"(?s)```.*?```", text))
+        assert "$" not in code, "a page would read it as mathematics"
+        assert not re.search(r"[\\${}]|<<", plain(re.sub(r"(?s)```.*?```", "", text)))
+        assert (asked.value is not None) + (len(asked.points) >= 2) + bool(drill.code) == 1

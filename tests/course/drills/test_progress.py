@@ -12,7 +12,7 @@ from fsrs import Card, Rating
 
 import firm
 from firm.course.drills import schedule, session
-from firm.course.drills.cards import Asked, matching
+from firm.course.drills.cards import KINDS, Asked, matching, version_of
 from firm.course.drills.progress import Answer, Progress
 from firm.course.drills.session import Session
 from firm.course.questions import bank
@@ -30,10 +30,14 @@ def clock(monkeypatch):
 
 
 def answer(sitting, asked, right=True):
-    if asked.value is None:
-        sitting.answer_aloud(asked, len(asked.drill.points) * right)
-    else:
-        sitting.answer_number(asked, f"{asked.value + (not right):.6f}")
+    """Answer a question and its follow-ups."""
+    for step in sitting.steps:
+        if part := step.drill.code:
+            sitting.answer_code(step, version_of(step.drill).code(part) if right else None)
+        elif step.value is None:
+            sitting.answer_aloud(step, len(step.points) * right)
+        else:
+            sitting.answer_number(step, f"{step.value + (not right):.6f}")
     return asked.drill.id
 
 
@@ -149,6 +153,47 @@ def test_an_unreadable_answer_costs_nothing(tmp_path, typed):
     with pytest.raises(Unreadable):
         sitting.answer_number(sitting.next(), typed)
     assert Progress(tmp_path).answers() == []
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_mock_draws_on_every_kind_and_ends_with_its_one_piece_of_code(tmp_path, seed):
+    kinds = [d.kind for d in Session(matching(), Progress(tmp_path), minutes=40, seed=seed).script]
+    assert set(kinds) == set(KINDS)
+    assert kinds.index("coding") == 7
+
+
+def test_a_chain_is_one_question_and_can_be_finished_after_the_bell(tmp_path, clock):
+    pool = [d for d in matching(kind="chains") if d.value and all(f.value for f in d.then)]
+    sitting = Session(pool, Progress(tmp_path), minutes=1, seed=0)
+    sitting.answer_number(sitting.next(), "")
+    clock(minutes=2)
+    assert Progress(tmp_path).answers() == []
+    for number, asked in enumerate(iter(sitting.next, None), start=1):
+        assert f"Follow-up {number} of" in sitting.heading(asked)
+        sitting.answer_number(asked, f"{asked.value:.6f}")
+    assert sitting.scores == [(asked.drill, pytest.approx(number / (number + 1)))]
+    assert [a.rating for a in Progress(tmp_path).answers()] == [Rating.Hard]
+
+
+def test_code_may_be_tried_again_and_is_timed(tmp_path, clock):
+    sitting = Session(matching(kind="coding"), Progress(tmp_path))
+    first = sitting.next()
+    for code, says in [
+        ("", "Write the body"),
+        ("def f(:", "SyntaxError"),
+        ("x = 1", "no function"),
+    ]:
+        with pytest.raises(Unreadable, match=says):
+            sitting.answer_code(first, code)
+    answer(sitting, first)
+    late = sitting.next()
+    assert sitting.seconds_left == 60 * late.drill.minutes
+    clock(minutes=late.drill.minutes + 1)
+    answer(sitting, late)
+    sitting.skip(skipped := sitting.next())
+    assert answer(sitting, sitting.next(), right=False) != skipped.drill.id
+    ratings = [a.rating for a in Progress(tmp_path).answers()]
+    assert ratings == [Rating.Good, Rating.Hard, Rating.Again]
 
 
 def test_filters():

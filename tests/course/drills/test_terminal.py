@@ -2,12 +2,13 @@
 
 import signal
 import sys
+from pathlib import Path
 
 import pexpect
 import pytest
 from fsrs import Rating
 
-from firm.course.drills.cards import matching
+from firm.course.drills.cards import matching, version_of
 from firm.course.drills.progress import Progress
 from firm.course.drills.session import Session
 
@@ -31,12 +32,26 @@ def reply(terminal, number=""):
         terminal.sendline("all")
 
 
+def write(terminal, code):
+    terminal.expect(r"Write it in (\S+)\s")
+    path = Path(terminal.match[1])
+    terminal.sendline("")
+    terminal.expect("Not yet")
+    path.write_text(code, encoding="utf-8-sig", newline="\r\n")  # as Notepad saves it
+    terminal.sendline("")
+    terminal.expect("Right")
+
+
 def test_a_whole_mock_interview(tmp_path):
-    twin = Session(matching(topic="geometry"), Progress(tmp_path / "twin"), 99, 20, seed=3)
-    terminal = drill(tmp_path, "--mock", "--topic", "geometry", "-n", "99", "--seed", "3")
+    twin = Session(matching(), Progress(tmp_path / "twin"), minutes=40, seed=3)
+    terminal = drill(tmp_path, "--mock", "--seed", "3")
     for asked in iter(twin.next, None):
-        reply(terminal, f"{asked.value or 0:.5f}".replace(".", ","))
-        twin.scores.append((asked.drill, 1))
+        if asked.drill.code:
+            write(terminal, version_of(asked.drill).code(asked.drill.code))
+        else:
+            reply(terminal, f"{asked.value or 0:.5f}".replace(".", ","))
+        twin._save(asked, 1)
+    assert len(list(tmp_path.glob("coding/*.py"))) == 1
     terminal.expect(f"You answered {twin.count} of {twin.count} and scored 100%")
     terminal.expect(pexpect.EOF)
     assert terminal.wait() == 0
@@ -45,7 +60,9 @@ def test_a_whole_mock_interview(tmp_path):
 
 @pytest.mark.parametrize("how", ["q", "Ctrl-C", "Ctrl-D", "kill"])
 def test_leaving_loses_nothing_even_with_two_drills_at_once(tmp_path, how):
-    terminals = [drill(tmp_path), drill(tmp_path)]
+    terminals = [
+        drill(tmp_path, "--kind", "concept,arithmetic", "--topic", "basics,14.3") for _ in "ab"
+    ]
     for terminal in terminals * 2:
         reply(terminal)
     for terminal in terminals:
@@ -54,7 +71,7 @@ def test_leaving_loses_nothing_even_with_two_drills_at_once(tmp_path, how):
             terminal.kill(signal.SIGKILL)
         else:
             terminal.send({"q": "q\n", "Ctrl-C": "\x03", "Ctrl-D": "\x04"}[how])
-            terminal.expect("You answered 2 of 15")
+            terminal.expect("You answered 2 of")
         terminal.expect(pexpect.EOF)
         assert "Traceback" not in terminal.before
     assert len(Progress(tmp_path).answers()) == 4
