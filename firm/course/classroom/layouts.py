@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-import yaml
-
+from firm._base.extras import needs
 from firm.course.classroom.downloads import File
 
 MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
@@ -112,6 +111,8 @@ def _gradescope(files: Sequence[File]) -> list[Sender | None]:
         return Sender(name, file.name, "gradescope", ids, when=when, partners=partners)
 
     for index in (file for file in files if file.name == GRADESCOPE):
+        with needs("classroom"):
+            import yaml
         try:
             listed = yaml.load(index.read(), yaml.BaseLoader)  # which makes only text
             return [sender(file, listed) for file in files]

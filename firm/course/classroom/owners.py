@@ -10,7 +10,7 @@ Parts = tuple[str, ...]
 
 COPY = re.compile(r"( ?\(\d+\)| - Copy| copy( \d+)?|-Copy\d+)+$")
 TITLE = re.compile(
-    r"(?i)(assignment|answers?|exercises?|homework|hw|notebook|solutions?|untitled|week|work)[\W\d_]*"
+    r"(?i)(assignment|answers?|entry|scores?|submission|exercises?|homework|hw|notebook|solutions?|untitled|week|work)[\W\d_]*"
 )
 
 

@@ -7,16 +7,15 @@ from typing import Any
 
 from firm.course.classroom import downloads, layouts
 from firm.course.classroom.course import digest
-from firm.course.classroom.facts import LASTING, Facts, Handed, Person, lasting_ids, set_by_hand
+from firm.course.classroom.facts import Facts, Handed, Person, lasting_ids, set_by_hand
 from firm.course.classroom.layouts import Sender
-from firm.course.classroom.names import are_alike, phrases, spellings, words
+from firm.course.classroom.names import are_alike, named_in, phrases, spellings
 from firm.course.classroom.owners import owners
 from firm.course.classroom.record import Record
 from firm.course.classroom.released import Released, WrongAssignment
 from firm.course.questions.reading import NotANotebook
 
 WRONG_DOWNLOAD = "most of the download that it came in is for another assignment"
-SHORTEST_ID = 5  # characters; a shorter one could be in a file's name by chance
 
 
 def enrol(record: Record, roster: dict[str, Any]) -> None:
@@ -80,7 +79,7 @@ def place(record: Record) -> None:
             named = [(sender.name, sender.ids), *sender.partners]
             found = [person for name, ids in named for person in known_or_new(name, ids)]
         else:
-            found = named_in(file, [p for p in people if p.ids or knows_the_class])
+            found = _named_by(file, [p for p in people if p.ids or knows_the_class])
             if not (found or knows_the_class):
                 found = [p for p in people if p.name.casefold() == sender.name.casefold()]
                 found = found or [newcomer(sender.name, {})]
@@ -131,7 +130,7 @@ def why_unplaced(file: Handed, people: Sequence[Person]) -> str:
     if file.by_hand or file.aside:
         return "set aside by hand" if file.by_hand else file.aside
     alike = [p for p in people if are_alike(p.name, file.sender.name)]
-    could_be = alike if file.sender.platform else named_in(file, people)
+    could_be = alike if file.sender.platform else _named_by(file, people)
     if could_be:
         return f"it could be from {' or '.join(sorted(person.label for person in could_be))}"
     return (
@@ -141,22 +140,8 @@ def why_unplaced(file: Handed, people: Sequence[Person]) -> str:
     )
 
 
-def named_in(file: Handed, people: Sequence[Person]) -> list[Person]:
-    """Return those whose id, or else whole name, is in a plain file's name or its folder's."""
-    parts = [PurePath(file.path[-1]).stem, *file.path[1:-1]]
-    said, whole = set().union(*map(phrases, parts)), {"".join(words(part)) for part in parts}
-
-    def has_id(person: Person) -> bool:
-        ids = [person.ids[kind].partition("@")[0] for kind in LASTING if kind in person.ids]
-        bare = ["".join(words(one)) for one in ids]
-        return any(one in (said if len(one) >= SHORTEST_ID else whole) for one in bare)
-
-    by_id, by_name = [*filter(has_id, people)], [p for p in people if spellings(p.name) & said]
-    # One namesake's address may be just their name, so only an id that is no name settles it.
-    settled = [
-        p for p in by_id if not any(are_alike(p.name, i.partition("@")[0]) for i in p.ids.values())
-    ]
-    return settled or list({person.key: person for person in by_id + by_name}.values())
+def _named_by(file: Handed, people: Sequence[Person]) -> list[Person]:
+    return named_in([PurePath(file.path[-1]).stem, *file.path[1:-1]], people)
 
 
 def _identified(

@@ -98,9 +98,9 @@ def grade(folder: Path, paths: tuple[Path, ...], due: datetime | None, **options
 @click.option("--to", default="term.csv", type=FILE, help="The file to write (term.csv).")
 @plain_errors()
 def term(folders: tuple[Path, ...], to: Path) -> None:
-    """Total the marks of several graded assignments, with a row for each student."""
+    """Total the marks of graded assignments and challenges, with a row for each student."""
     with needs("classroom"):
-        from firm.course.classroom.term import write_term
+        from firm.course.term import write_term
 
     students, moved = write_term([folder.expanduser() for folder in folders], to.expanduser())
     click.echo(f"Students: {len(students)}. Totals: {to}")

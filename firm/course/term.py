@@ -2,22 +2,26 @@
 
 from dataclasses import dataclass, field
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 
-from firm._base.files import drafted
+from firm._base.files import write_or_move_aside
+from firm.course.challenge.entries import note_written, written
+from firm.course.challenge.marks import ChallengeWeek, Mark
+from firm.course.challenge.secret import SECRET
 from firm.course.classroom.facts import Facts, Person, lasting_ids
 from firm.course.classroom.gradebook import Grade, Gradebook
 from firm.course.classroom.names import are_alike
 from firm.course.classroom.running import opened, read_edits, waiting
 from firm.course.classroom.tables import as_csv, figure
 
+Week = Gradebook | ChallengeWeek
+
 
 @dataclass
 class Student:
     name: str
     ids: set[tuple[str, str]] = field(default_factory=set)
-    weeks: dict[str, Grade] = field(default_factory=dict)
+    weeks: dict[str, Grade | Mark] = field(default_factory=dict)
     note: str = ""
 
 
@@ -27,8 +31,11 @@ def write_term(folders: list[Path], path: Path) -> tuple[list[Student], Path | N
         raise ValueError("a folder is named twice, and would count twice")
     names = [folder.resolve().name for folder in folders]
     weeks = names if len(set(names)) == len(names) else list(map(str, folders))
-    books, ours = {}, set()
-    for week, folder in zip(weeks, folders, strict=True):
+    by_week = dict(zip(weeks, folders, strict=True))
+    challenges = {week: folder for week, folder in by_week.items() if (folder / SECRET).exists()}
+    graded = {week: folder for week, folder in by_week.items() if week not in challenges}
+    books, ours = dict[str, Week](), set()
+    for week, folder in graded.items():
         with opened(folder) as (record, assignment):
             read_edits(record, assignment)
             facts = Facts(record)
@@ -36,24 +43,25 @@ def write_term(folders: list[Path], path: Path) -> tuple[list[Student], Path | N
                 raise ValueError(f"{folder} has not all been graded; run firm grade on it first")
             books[week] = Gradebook(facts, assignment)
             ours |= {event.data["digest"] for event in record.events("term")}
+    known = [_as_person(key, student) for key, student in enumerate(joined(books))]
+    for week, folder in challenges.items():
+        books[week] = ChallengeWeek(folder, known)
+        ours |= set(written(folder))
 
     students, most = joined(books), sum(book.most for book in books.values())
     headers = ["student", "id", *weeks, "total", "max_total", "percent"]
     lines = [[*headers, "missing", "late", "unmarked", "note"]]
     lines += [_line(student, weeks, most, students) for student in students]
-    content, moved = as_csv(lines), None
-    if path.exists() and sha256(path.read_bytes()).hexdigest() not in ours:
-        free = (path.with_stem(f"{path.stem} (yours {n})") for n in count(1))
-        moved = path.rename(next(other for other in free if not other.exists()))
-    for folder in folders:
+    content = as_csv(lines)
+    for folder in challenges.values():
+        note_written(folder, content)
+    for folder in graded.values():
         with opened(folder) as (record, _):
             record.note("term", digest=sha256(content).hexdigest())
-    with drafted(path) as draft:
-        draft.write_bytes(content)
-    return students, moved
+    return students, write_or_move_aside(path, content, ours)
 
 
-def joined(books: dict[str, Gradebook]) -> list[Student]:
+def joined(books: dict[str, Week]) -> list[Student]:
     students: list[Student] = []
     people = {week: [grade.person for grade in book.grades] for week, book in books.items()}
     for week, book in books.items():
@@ -84,6 +92,11 @@ def joined(books: dict[str, Gradebook]) -> list[Student]:
     for student in students:
         student.note = student.note if len(student.weeks) < len(books) else ""
     return sorted(students, key=lambda student: student.name.casefold())
+
+
+def _as_person(key: int, student: Student) -> Person:
+    last = list(student.weeks.values())[-1].person
+    return Person(key, last.name, dict(student.ids) | last.ids)
 
 
 def _is_written_alike(student: Student, person: Person) -> bool:
