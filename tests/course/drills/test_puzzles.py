@@ -65,7 +65,9 @@ def least_joint_r_squared(first, second):
 
 def two_sharpe_ratios(a, b, c):
     x, y = sample(alike(2, c))
-    return -lowest(lambda w: -sharpe(w * (x + a) + (1 - w) * (y + b)), -3, 3).fun
+    best = -lowest(lambda w: -sharpe(w * (x + a) + (1 - w) * (y + b)), -3, 3).fun
+    assert best > max(a, b) + 0.09, "the better of the two would pass for the answer"
+    return best
 
 
 def skill_against_breadth(stocks, ic, markets):
