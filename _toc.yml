@@ -37,6 +37,10 @@ parts:
       - file: notebooks/part4_1_score_to_portfolio
       - file: notebooks/part4_2_risk_inside_signals
       - file: notebooks/part4_3_fast_and_slow
+  - caption: On your own
+    chapters:
+      - file: notebooks/part5_challenge
+      - file: docs/challenge
   - caption: Look it up
     chapters:
       - file: notebooks/formulas

@@ -24,6 +24,10 @@ class Student:
     weeks: dict[str, Grade | Mark] = field(default_factory=dict)
     note: str = ""
 
+    @property
+    def is_only_in_challenges(self) -> bool:
+        return all(isinstance(grade, Mark) for grade in self.weeks.values())
+
 
 def write_term(folders: list[Path], path: Path) -> tuple[list[Student], Path | None]:
     """Write a row for each student. Also return where an edited earlier file was moved to."""

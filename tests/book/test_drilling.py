@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from visiting import LAPTOP, PHONE, check, field, part, press, serving
 
 from firm.course.cli import main
-from firm.course.drills.cards import matching
+from firm.course.drills.cards import matching, version_of
 from firm.course.drills.progress import Progress
 from firm.course.drills.schedule import Answer
 from firm.course.learner.records import read_records
@@ -26,8 +26,17 @@ def button(page, name):
 
 
 def answer_by_touch(page, number):
-    page.get_by_text(f"Question {number} of").wait_for()
-    if page.locator("[name=typed]").count():
+    place = page.get_by_text(f"Question {number} of")
+    place.wait_for()
+    while place.count():
+        answer_one_step(page)
+
+
+def answer_one_step(page):
+    if page.locator(".drill .cm-editor").count():
+        press(button(page, "Give up"))
+        press(button(page, "Next"))
+    elif page.locator("[name=typed]").count():
         page.get_by_label("Your answer").fill("999")
         press(button(page, "Change the sign"))
         press(button(page, "Check"))
@@ -80,9 +89,8 @@ def test_a_mock_by_keyboard_alone_has_a_running_clock_and_names_lessons(device):
     page = device(LAPTOP)
     page.goto("docs/drill.html")
     button(page, "Mock interview").press("Enter")
-    expect(page.get_by_role("timer")).to_have_text(re.compile(r"19:5\d left"), timeout=60_000)
-    for number in range(1, 9):
-        page.get_by_text(f"Question {number} of 8").wait_for()
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"39:5\d left"), timeout=60_000)
+    while not page.get_by_text("Question 8 of 8").count():
         if page.locator("[name=typed]").count():
             page.keyboard.type("about six\n")
             expect(page.get_by_role("alert")).to_contain_text("is not a number")
@@ -94,15 +102,43 @@ def test_a_mock_by_keyboard_alone_has_a_running_clock_and_names_lessons(device):
             expect(page.locator(".drill").get_by_role("checkbox").first).to_be_focused()
         assert page.locator("[data-latex]").count() == page.locator(".drill .katex").count()
         page.keyboard.press("Enter")
+        page.locator(".drill:not([aria-busy])").wait_for()
+    expect(page.locator(".cm-content")).to_be_focused()
+    page.keyboard.type("return 1")
+    page.keyboard.press("Shift+Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Not yet. It ", timeout=60_000)
+    button(page, "Give up").press("Enter")
+    button(page, "Next").press("Enter")
     expect(page.locator(".drill")).to_contain_text("You answered 8 of 8 and scored 0%")
     page.locator(".drill a").first.press("Enter")
     page.wait_for_url("**/notebooks/*.html")
 
 
+def test_every_piece_of_timed_code_is_marked_in_the_page(device):
+    page, pool = device(PHONE), matching(kind="coding")
+    page.goto("docs/drill.html")
+    page.get_by_label("Kind").select_option("coding")
+    press(button(page, "Practise"))
+    for drill in pool:
+        clock = re.compile(rf"{drill.minutes}:00|{drill.minutes - 1}:5\d")
+        expect(page.get_by_role("timer")).to_have_text(clock, timeout=60_000)
+        if drill is pool[0]:
+            endless = f"def {drill.code.name}(*_):\n    while True: pass"
+            page.get_by_label("Your function").first.fill(endless)
+            press(button(page, "Check"))
+            expect(page.get_by_role("alert")).to_contain_text("still running", timeout=60_000)
+        page.get_by_label("Your function").first.fill(version_of(drill).code(drill.code))
+        press(button(page, "Check"))
+        expect(page.locator(".drill [role=status]")).to_have_text("Right.", timeout=60_000)
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
+        press(button(page, "Next"))
+    expect(page.locator(".drill")).to_contain_text("scored 100%")
+
+
 def test_a_double_click_does_not_answer_the_next_screen(device):
     page = device(PHONE)
     page.goto("docs/drill.html")
-    page.get_by_label("Topic").select_option("basics")
+    page.get_by_label("Kind").select_option("concept")
     press(button(page, "Practise"))
     button(page, "Show the answer").dblclick(delay=80)
     page.wait_for_timeout(500)

@@ -38,10 +38,11 @@ class Entry:
         return "k" + course.digest(self.entrant)[:6]
 
 
-def take_in(folder: Path, paths: Sequence[Path], secret: Secret) -> list[str]:
-    """Keep each file that can be scored and is new. Return what is wrong with the rest."""
+def take_in(folder: Path, paths: Sequence[Path], secret: Secret) -> tuple[int, list[str]]:
+    """Keep each file that is sound and new. Return how many there were, and the faults."""
     kept, faults, sheets = _kept(folder), [], written(folder)
-    for file, sender, source in _handed_in(folder, paths):
+    files = list(_handed_in(folder, paths))
+    for file, sender, source in files:
         own = [entry.digest for entry in kept if entry.entrant == (sender.name, source)]
         try:
             content = file.read()
@@ -54,8 +55,8 @@ def take_in(folder: Path, paths: Sequence[Path], secret: Secret) -> list[str]:
                 kept.append(entry)
                 _keep(entry, folder / "entries" / f"{time_ns()}-{len(kept):06}.npz")
         except ValueError as why:
-            faults.append(f"{'/'.join(file.parts[-2:])}: {why}.")
-    return faults
+            faults.append(f"{'/'.join(file.parts[-2:])} was not scored: {why}.")
+    return len(files), faults
 
 
 def latest(folder: Path) -> dict[str, Entry]:

@@ -59,6 +59,11 @@ class Reader:
         w[self._columns("wild values")] += slopes.sum(axis=0)[len(w) :]
         return unit_weights(w)
 
+    def rate(self, slopes: Array) -> float:
+        """Return the share of the way to its aim that the entry moves each month."""
+        w = slopes.sum(axis=0)
+        return float(ratio(RATES @ slopes @ w, w @ w).clip(0, 1))
+
     def mended(self, slopes: Array, trap: str) -> Array:
         """Give a trap's signals the oracle's share, and leave the rest and the speed alone."""
         K, own = len(self.secret.signals), self._columns(trap)

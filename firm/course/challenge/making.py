@@ -55,6 +55,7 @@ def tables_of(world: World) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def secret_of(world: World, seed: int, level: str) -> Secret:
     H, K, labels = world.level.history, len(world.theme), world.labels
+    dates = world.files.index.unique("date").tolist()
     weights, oracle = _oracle(world)
     rivals = _rules(world) | {"oracle": oracle}
     wild = world.files[[labels[k] for k in world.traps.get("wild values", [])]].to_numpy()
@@ -62,13 +63,14 @@ def secret_of(world: World, seed: int, level: str) -> Secret:
         {"signals": [labels[k] for k in np.flatnonzero(world.theme == j)], "trap": theme.trap}
         | {"keep": theme.keep, "risk": theme.risk}
         | {"before": theme.ic[:H].mean(), "after": theme.ic[H:].mean()}
+        | {"died": dates[np.count_nonzero(theme.ic)] if theme.trap == "dead" else ""}
         for j, theme in enumerate(world.themes)
     ]
     return Secret(
         seed=str(seed),
         level=level,
         cost=world.cost,
-        dates=world.files.index.unique("date")[H:].tolist(),
+        dates=dates[H:],
         names=world.files.index.unique("name").tolist(),
         signals=labels[:K],
         traps={trap: [labels[k] for k in signals] for trap, signals in world.traps.items()},

@@ -7,8 +7,8 @@ from pathlib import Path
 from firm.course.challenge.memos import MOST, SHEET
 from firm.course.challenge.results import Result, Results
 from firm.course.challenge.secret import Secret
-from firm.course.classroom.facts import Person
-from firm.course.classroom.names import named_in
+from firm.course.classroom.facts import Person, lasting_ids
+from firm.course.classroom.names import are_alike, named_in
 from firm.course.classroom.owners import TITLE
 
 
@@ -46,7 +46,10 @@ def _entrant(result: Result, known: Sequence[Person]) -> Person:
     """Go by the instructor's word, then the platform's, then the names of the file and folder."""
     entry, told = result.entry, result.memo.student
     if entry.ids and not told:
-        return Person(0, entry.name, entry.ids)
+        ids = lasting_ids(entry.ids)
+        same = [p for p in known if ids & lasting_ids(p.ids)]
+        same = same or [p for p in known if not ids and are_alike(p.name, entry.name)]
+        return same[0] if len(same) == 1 else Person(0, entry.name, entry.ids)
     texts = [told] if told else [entry.name, entry.source]
     found = named_in(texts, known)
     if len(found) == 1:

@@ -2,6 +2,7 @@
 
 import csv
 from io import StringIO
+from textwrap import shorten
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,8 @@ def read_entry(content: bytes, secret: Secret) -> Read:
     table, t = table[~is_history], wanted.get_indexer(months[~is_history])
     _refuse(table["date"], t < 0, "is not one of the future's dates")
     i = pd.Index(secret.names).get_indexer(pd.Index(table["name"].str.upper()))
+    if (i < 0).all():
+        raise ValueError("none of its names is in this challenge, so it may be for another")
     _refuse(table["name"], i < 0, "is not a name in this challenge")
 
     cells = pd.DataFrame({"t": t, "i": i, "score": _numbers(table["score"])}).drop_duplicates()
@@ -65,10 +68,12 @@ def _table(content: bytes) -> pd.DataFrame:
         for delimiter in ",;\t"
     ]
     line, delimiter, headers = max(found, key=lambda way: len({*way[2]} & {*COLUMNS}))
+    if not {*headers} & {*COLUMNS}:
+        raise ValueError("it does not start with the headers date,name,score")
     if lacking := [column for column in COLUMNS if column not in headers]:
         raise ValueError(
             f"it has no column called {' or '.join(lacking)}. It needs the headers "
-            f"date,name,score, and has {','.join(headers)[:80]!r}"
+            f"date,name,score, and has {shorten(', '.join(headers), 80)!r}"
         )
     if repeated := [column for column in COLUMNS if headers.count(column) > 1]:
         raise ValueError(f"it has two columns called {repeated[0]}; keep one")
@@ -133,9 +138,9 @@ def _require_all(given: np.ndarray, secret: Secret) -> None:
     dates, names = np.flatnonzero(~given.any(axis=1)), np.flatnonzero(~given.any(axis=0))
     such_as = f"{secret.names[i]} on {secret.dates[t]}"
     if len(names):
-        such_as = f"every row of {len(names)} name(s), from {secret.names[names[0]]}"
+        such_as = f"all those of {secret.names[names[0]]}"
     if len(dates):
-        such_as = f"every row of {len(dates)} date(s), from {secret.dates[dates[0]]}"
+        such_as = f"all those of {secret.dates[dates[0]]}"
     raise ValueError(
         f"it lacks {np.sum(~given):,} of the {given.size:,} rows of future.csv, such as {such_as}. "
         "Give every row, with a blank score where you have no view"

@@ -38,9 +38,9 @@ def score(folder: str | Path, files: Iterable[str | Path] = ()) -> Scored:
     folder = Path(folder).expanduser()
     files = [files] if isinstance(files, str | Path) else files
     secret = Secret.load(folder)
-    faults = take_in(folder, [Path(file).expanduser() for file in files], secret)
+    offered, faults = take_in(folder, [Path(file).expanduser() for file in files], secret)
     results = Results(folder, secret)
-    if not results.entries:
+    if not results.entries or (faults and len(faults) == offered):
         raise ValueError("\n".join(faults) or "nothing has been scored yet; name a CSV of scores")
     add_rows(folder, results.entries)
 
@@ -65,6 +65,8 @@ def score(folder: str | Path, files: Iterable[str | Path] = ()) -> Scored:
             rows=[row, *rows[len(results.ranked) :]],
             traps=TRAPS,
             lost=lost,
+            total=lambda w, trap: sum(w.get(signal, 0) for signal in secret.traps[trap]),
+            rate=reader.rate(result.fit.slopes),
             weights=dict(zip(secret.signals, weights[result.label], strict=True)),
             best=dict(zip(secret.signals, secret.best, strict=True)),
             widest=np.abs([weights[result.label], secret.best]).max(),

@@ -27,7 +27,7 @@ class Secret:
     names: list[str]
     signals: list[str]
     traps: dict[str, list[str]]  # the signals of each
-    themes: list[dict[str, Any]]  # each one's signals, keep, risk, and mean IC before and after
+    themes: list[dict[str, Any]]  # each one's signals, speed, risk and ICs
     rates: dict[str, float]  # at which each rival trades
 
     returns: Array  # (dates, names)
@@ -45,9 +45,11 @@ class Secret:
     @classmethod
     def load(cls, folder: Path) -> "Secret":
         if not (folder / SECRET).exists():
-            advice = "Only whoever made a challenge can score it"
+            advice = "Name the folder that firm challenge made, which only its maker has"
             if (folder.resolve().parent / SECRET).exists():
                 advice = "Name the folder above it"
+            if folder.is_file():
+                advice = "Name the challenge's folder first, and then the files"
             raise ValueError(f"{folder} has no {SECRET}. {advice}")
         stored = read_arrays(folder / SECRET)
         return cls(**{field.name: stored[field.name] for field in fields(cls)})

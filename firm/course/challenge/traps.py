@@ -37,16 +37,17 @@ TRAPS = {
         "them in.",
     ),
     "too fast": Trap(
-        "A family of signals forecasts well, and changes too quickly to pay for its trading.",
+        "A family of signals forecasts well, and changes too quickly to pay its own way.",
         "It barely correlates with its own last value, so its turnover times the cost is more "
-        "than it earns.",
+        "than it earns. In a blend that trades slowly, it still deserves some weight.",
     ),
     "factor bet": Trap(
         "A family of signals has a good mean IC, and is one large bet that often goes wrong.",
-        "Its IC swings from month to month far more than the number of stocks explains.",
+        "Its IC swings by about 0.25 from month to month, which is twice what any other's does.",
     ),
     "filler": Trap(
         "The largest family of signals forecasts nothing at all.",
-        "Average the family, and its IC is within noise of zero. Equal weights give it the most.",
+        "Average the family, and its IC is within noise of zero. Equal weights give it the most. "
+        "Its members correlate at about a half, so they are relatives and not copies.",
     ),
 }

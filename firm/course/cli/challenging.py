@@ -31,13 +31,14 @@ def challenge(folder: Path, level: str, seed: int | None) -> None:
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.argument("folder", metavar="DIR", type=EXISTING)
 @click.argument("paths", metavar="FILE...", nargs=-1, type=EXISTING)
 @plain_errors()
 def score(folder: Path, paths: tuple[Path, ...]) -> None:
     """Score entries to the challenge in DIR: CSV files of date,name,score, or a zip of them.
 
-    Earlier entries stay on the board. With no FILE, it takes in your edits to memos.csv.
+    Earlier entries stay on the board. DIR/memos.csv lists them: there you can mark each one's memo,
+    or take an entry off by giving it the student "nobody". Then run this again, with no FILE.
     """
     import pandas as pd
 
@@ -48,7 +49,7 @@ def score(folder: Path, paths: tuple[Path, ...]) -> None:
     shown = table[[]].assign(
         **{k: table[k].map(form.format, na_action="ignore") for k, form in SHOWN.items()}
     )
-    shown.columns = pd.Index(["net Sharpe", "se", "gain", "se", "IC", "se", "mark"])
+    shown.columns = pd.Index(["net Sharpe", "±", "over equal", "±", "IC", "±", "mark"])
     click.echo(shown.fillna("").rename_axis(None).to_string() + "\n")
     first = table.index[table["best_place"] == 1]
     if len(first) > 1:
@@ -62,4 +63,4 @@ def score(folder: Path, paths: tuple[Path, ...]) -> None:
     if scored.moved:
         click.echo(f"The scores.csv that was there had been edited, and is now {scored.moved}.")
     if scored.faults:
-        raise ValueError("\n  ".join(["these files were not scored.", *scored.faults]))
+        raise ValueError("\n".join(scored.faults))

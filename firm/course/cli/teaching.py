@@ -108,5 +108,8 @@ def term(folders: tuple[Path, ...], to: Path) -> None:
         click.echo(f"The file that was there had been edited, and is now {moved}.")
     if apart := sorted({student.name for student in students if student.note}):
         click.echo(f"Namesakes who could not be joined across the weeks: {', '.join(apart)}.")
+    strays = [student.name for student in students if student.is_only_in_challenges]
+    if 0 < len(strays) < len(students):
+        click.echo(f"In no other week; name their students in memos.csv: {', '.join(strays)}.")
     if unmarked := sum(g.unmarked for student in students for g in student.weeks.values()):
         click.echo(f"Written answers that are still unmarked: {unmarked}.")

@@ -1,5 +1,6 @@
 """One sitting: ask, mark, save, and sum up. It prints nothing and reads no keys."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
@@ -9,7 +10,7 @@ from statistics import mean
 from fsrs import Rating
 
 from firm.course.drills import schedule
-from firm.course.drills.cards import Asked, deal, topics, version_of
+from firm.course.drills.cards import Asked, deal, opening_of, topics, version_of
 from firm.course.drills.schedule import Answer, Log
 from firm.course.questions import bank
 from firm.course.questions.model import Drill, QuestionSet
@@ -76,11 +77,12 @@ class Session:
         return max(0, round((deadline - now()).total_seconds())) if deadline else None
 
     def place(self, asked: Asked) -> str:
-        """Say which question this is. An interviewer does not say which lesson it is from."""
+        """Say which question this is. The lesson's name would spoil a mock, or a critique."""
         place = f"Question {self.number} of {self.count}  {'★' * asked.drill.stars}"
         if self.marks:
             place += f"  Follow-up {len(self.marks)} of {len(self.steps) - 1}"
-        return place if self.deadline else f"{place}  {topics()[asked.drill.topic]}"
+        is_blind = self.deadline or asked.drill.kind == "critique"
+        return place if is_blind else f"{place}  {topics()[asked.drill.topic]}"
 
     def heading(self, asked: Asked) -> str:
         left = self.seconds_left
@@ -91,6 +93,8 @@ class Session:
         if is_blank(typed):
             self._save(asked, 0)
             return "Not attempted."
+        if "basis points" in asked.question:
+            typed = re.sub(r"(?i)(?<=\d)\s*(bps?|basis points?)\W*$", "", typed)
         fault = fault_in_numbers(typed, asked.value, asked.decimals)
         self._save(asked, float(fault is None))
         return "Right." if fault is None else f"Wrong. {fault}".strip()
@@ -106,6 +110,8 @@ class Session:
         if code is None or asked.drill.code is None:
             self._save(asked, 0)
             return "Not solved."
+        if code.split()[-1:] == opening_of(asked.drill).split()[-1:]:
+            raise Unreadable("Not yet. Write the body of the function.")
         in_time = bool(self.seconds_left)
         verdict = verdict_on_source(code, version_of(asked.drill), asked.drill.code)
         if not verdict:

@@ -89,5 +89,7 @@ def _say(markdown: str) -> None:
     width = min(max(shutil.get_terminal_size().columns - 1, 30), 88)
     for k, piece in enumerate(re.split(r"(?m)^```\w*$", markdown)):
         is_code = k % 2
-        text = indent(piece, "    ") if is_code else wrapped(plain(piece).replace("`", ""), width)
-        click.echo(text, nl=not is_code)
+        if is_code:
+            click.echo(indent(piece, "    "))
+        elif piece.strip():
+            click.echo(wrapped(plain(piece.strip(" " if k == 0 else None)).rstrip(), width))
