@@ -49,7 +49,7 @@ def paced(
             trials, X, np.tile(rates, (T, len(owners) // len(rates))), np.array(owners)
         )
         record = keep_ledger(books, terms.known, terms, cap).net
-    known = np.maximum(np.arange(first, T + 1) - terms.wait + 1, 0)  # rows of it, on each date
+    known = np.maximum(np.arange(first, T + 1) - terms.waits[first:] + 1, 0)  # rows, on each date
 
     found = {}
     for label, walk in walks.items():
@@ -90,7 +90,7 @@ def _aimed(net: Net, rates: Array, walks: dict[str, Walk], history: History, fir
     """Return each base's weights at each rate, as (dates and one more, candidates, signals)."""
     panel = history.panel
     T, _, K = panel.X.shape
-    earliest = int(np.flatnonzero(panel.moments.n)[0]) + panel.horizon
+    earliest = panel._first_to_know(np.flatnonzero(panel.moments.n)[0])
     bases = np.full((T + 1, len(net.bases), K), np.nan)
     for b, base in enumerate(net.bases):
         done = next((walk.weights for walk in walks.values() if walk.rule == base), None)

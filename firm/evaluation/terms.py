@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from firm._base.arrays import ONE_SIGNAL, Array, floats, number, read_only, require_kind
+from firm._base.arrays import ONE_SIGNAL, Array, Positions, floats, number, read_only, require_kind
 from firm._base.foreign import as_pandas, is_foreign_frame
 from firm._base.labels import is_frame
 from firm.crosssection.ic import ic_series
@@ -34,7 +34,7 @@ class Terms:
 
     returns: Array  # (dates, names)
     known: Array  # what is known of them, a wait later
-    wait: int  # dates
+    waits: Positions  # in dates, on each date and one more
     flat: Array  # each dollar traded pays flat + steep x sqrt(order)
     steep: Array
     periods_per_year: float
@@ -81,7 +81,7 @@ def read_terms(
     return Terms(
         r,
         r if paid.known is paid.returns else paid.known,
-        max(paid.wait, panel.horizon),
+        np.maximum(paid.waits, panel._waits),
         flat,
         steep,
         per_year,
@@ -109,7 +109,7 @@ def _given(returns: Any, panel: Panel) -> Paid:
     r = floats(returns, "returns", ONE_SIGNAL)
     if r.shape != panel.y.shape:
         raise ValueError(f"returns has shape {r.shape}, but (dates, names) is {panel.y.shape}")
-    return Paid(r, r, panel.horizon)
+    return Paid(r, r, 1)
 
 
 def _require_forward(r: Array, panel: Panel) -> None:

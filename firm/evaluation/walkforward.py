@@ -143,10 +143,10 @@ def _labelled(rules: Any, with_costs: bool) -> dict[str, Any]:
 
 def _first_date(panel: Panel, min_history: int) -> int:
     usable = np.flatnonzero(panel.moments.n)
-    if len(usable) < min_history or usable[min_history - 1] + panel.horizon > usable[-1]:
+    if len(usable) < min_history or panel._first_to_know(usable[min_history - 1]) > usable[-1]:
         raise ValueError(
             f"no date is left to judge: {len(usable)} of {len(panel.dates)} dates have a target "
             f"and a signal that vary across 3 or more names, and min_history={min_history} with "
             f"horizon={panel.horizon} needs at least {min_history + panel.horizon}"
         )
-    return int(usable[min_history - 1]) + panel.horizon
+    return panel._first_to_know(usable[min_history - 1])

@@ -49,7 +49,7 @@ class Stamped(NamedTuple):
 class Assembled(NamedTuple):
     X: Array
     y: Array
-    horizon: int
+    waits: Positions
     dates: pd.Index
     names: pd.Index
     signals: pd.Index

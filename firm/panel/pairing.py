@@ -70,17 +70,27 @@ def starting_rows(
 
 def dates_until_known(
     signals: Calendar, target: Calendar, start: Positions, span: int | Positions
-) -> int:
-    """Return the most dates of the signals that pass before a target of ``span`` rows is known."""
+) -> Positions:
+    """Return how many dates to wait for a target of ``span`` rows, on each date and one more.
+
+    Months differ in length. Each date waits as long as any target has taken so far, so that a
+    longer month to come changes nothing before it.
+    """
     own, theirs = on_one_clock(signals, target)
     rows, dated = target.rows, np.flatnonzero(start >= 0)
     ends = rows[start[dated]] + span
-    complete = dated[ends <= rows[-1]]
-    if not complete.size:
-        return int(np.max(span))
-    end = np.searchsorted(rows, ends[ends <= rows[-1]], side="right") - 1
-    known_on = np.searchsorted(in_days(own), in_days(theirs)[end])
-    return int(np.max(known_on - complete, initial=1))
+    if ends[0] > rows[-1]:
+        return np.full(len(start) + 1, np.max(span))
+    s, t = in_days(own), in_days(theirs)
+    known_on = np.searchsorted(s, t[np.searchsorted(rows, ends, side="right") - 1])
+    known_on[ends > rows[-1]] = np.searchsorted(s, t[-1], side="right")  # at the soonest
+    waits = np.maximum(known_on - dated, 1)
+
+    today = np.arange(len(start) + 1)
+    finished = np.searchsorted(known_on, today, side="right")
+    longest = np.maximum.accumulate(np.append(waits[0], waits))[finished]
+    oldest_running = np.append(dated, len(start))[finished]
+    return np.maximum(longest, today - oldest_running + 1)
 
 
 def latest_rows(dates: Calendar, other: Calendar, what: str) -> Positions:

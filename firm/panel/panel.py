@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from firm._base.arrays import Array, read_only, require_kind, whole_number
+from firm._base.arrays import Array, Positions, read_only, require_kind, whole_number
 from firm._base.foreign import as_pandas
 from firm._base.labels import on_shared_axes, signals_and_target
 from firm.moments import Moments
@@ -40,6 +40,7 @@ class Panel:
     _names: pd.Index
     _signals: pd.Index
     _universe: Array | None
+    _waits: Positions  # the horizon as it stood on each date, and on one more
     _paid: Paid | None
     _done: Preparation
 
@@ -67,6 +68,7 @@ class Panel:
             _dates=read_dates(axis_labels(dates, "date", T)),
             _names=axis_labels(names, "name", N),
             _signals=axis_labels(signals, "signal", K),
+            _waits=np.full(T + 1, horizon),
             _paid=None,
             _done=Preparation(missing=missing),
         )
@@ -197,6 +199,8 @@ class Panel:
         if np.shape(kept["y"]) == self.y.shape:
             kept.setdefault("universe", self._universe)
         panel = Panel(**kept)
+        if not changes.keys() & {"horizon", "dates"}:
+            vars(panel).update(_waits=self._waits)
         if not changes.keys() & {"y", "dates", "names"}:
             vars(panel).update(_paid=self._paid)
         return panel if changes.keys() & {"X", "signals"} else panel._after(self._done)
@@ -256,20 +260,24 @@ class Panel:
         panel = cls(
             read_only(parts.X),
             parts.y,
-            parts.horizon,
+            int(parts.waits.max()),
             dates=parts.dates,
             names=parts.names,
             signals=parts.signals,
             universe=parts.universe,
             missing=[],  # they have been looked for
         )
-        vars(panel).update(_paid=parts.paid)
+        vars(panel).update(_paid=parts.paid, _waits=parts.waits)
         return panel._after(parts.done)
 
     @property
     def _target_spacing(self) -> float:
         gaps = np.diff(np.flatnonzero(np.isfinite(self.y).any(axis=1)))
         return float(np.median(gaps)) if gaps.size else 1.0
+
+    def _first_to_know(self, date: int) -> int:
+        """Return the first date on which an earlier date's target is known."""
+        return int(np.searchsorted(np.arange(len(self._waits)) - self._waits, date))
 
     def _horizon_for(self, overlap: int) -> int:
         """Return the ``horizon`` to make this panel with, if so many targets in a row overlap."""

@@ -14,7 +14,7 @@ class Paid(NamedTuple):
 
     returns: Array  # (dates, names), with a row of NaN where there is no trading, or no news yet
     known: Array  # the same, without what a halted name pays only when it reopens
-    wait: int  # how many dates pass before a row of that is known
+    waits: Positions | int  # on each date and one more, how old the newest known row of that is
 
 
 def rows_held(entries: Positions, n_rows: int) -> Positions:

@@ -25,7 +25,7 @@ class History:
 
     def at(self, t: int) -> Past:
         """Return what is known on date ``t``: the targets up to ``t - horizon``."""
-        stop = max(0, t - self.panel.horizon + 1)
+        stop = max(0, t - int(self.panel._waits[t]) + 1)
         start = 0 if self.window is None else max(0, stop - self.window)
         return Past(self, t, slice(start, stop))
 

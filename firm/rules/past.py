@@ -50,7 +50,7 @@ class Past:
     @property
     def horizon(self) -> int:
         """How many dates a target spans, and so how old the newest known one is."""
-        return self._history.panel.horizon
+        return int(self._history.panel._waits[self._today])
 
     @property
     def hold(self) -> int:

@@ -1,6 +1,7 @@
 """Rewriting what is unknown on a date changes no weight or composite up to that date."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from samples import planted
@@ -82,3 +83,28 @@ def test_nor_on_a_history_long_enough_to_find_regimes(name, horizon):
         firm.compare(p, [name], 30).weights[name] for p in [whole, whole.replace(X=X, y=y)]
     )
     assert (after != before).any(axis=1).idxmax() == 46
+
+
+@pytest.mark.parametrize("costs", [None, firm.trading.Costs(impact=0)])
+def test_a_later_target_that_takes_longer_changes_nothing_before_it(costs):
+    """Twenty trading days cover one month end, until a February has fewer."""
+    rng, days = np.random.default_rng(0), pd.bdate_range("2010-01-01", "2015-12-31")
+    days = days[~((days >= "2015-02-10") & (days <= "2015-02-16"))]
+    prices = pd.DataFrame(np.exp(0.01 * rng.normal(size=(len(days), 30)).cumsum(axis=0)), days)
+    ends = days.to_series().groupby(days.to_period("M")).last().to_numpy()
+    signals = {k: pd.DataFrame(rng.normal(size=(len(ends), 30)), ends) for k in "abc"}
+
+    def compared(until):
+        known = {k: frame[:until] for k, frame in signals.items()}
+        panel = firm.Panel.from_wide(known, prices[:until], 20, target_kind="prices")
+        return firm.compare(panel, ["ic", "adaptive"], costs=costs)
+
+    early, whole = compared("2014-12-31"), compared("2015-12-31")
+    assert (early.panel.horizon, whole.panel.horizon) == (1, 2)
+    for rule in ["ic", "adaptive"]:
+        pd.testing.assert_frame_equal(early.book(rule), whole.book(rule)[:"2014-12-31"])
+
+    seen = {}
+    firm.compare(whole.panel, [lambda past: seen.setdefault(past._today, len(past.y)) * np.ones(3)])
+    for today, count in seen.items():
+        assert days[days.get_loc(ends[count - 1]) + 20] <= ends[today]

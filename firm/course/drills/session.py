@@ -80,7 +80,7 @@ class Session:
         """Say which question this is. The lesson's name would spoil a mock, or a critique."""
         place = f"Question {self.number} of {self.count}  {'★' * asked.drill.stars}"
         if self.marks:
-            place += f"  Follow-up {len(self.marks)} of {len(self.steps) - 1}"
+            return f"{place}  Follow-up {len(self.marks)} of {len(self.steps) - 1}"
         is_blind = self.deadline or asked.drill.kind == "critique"
         return place if is_blind else f"{place}  {topics()[asked.drill.topic]}"
 
