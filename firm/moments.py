@@ -34,8 +34,8 @@ class Totals(NamedTuple):
 
     def pooled(self) -> tuple[Array, Array]:
         """Return the mean ``gram`` and ``cross``, which are 0 if no name was counted."""
-        rows = max(self.n, 1)
-        return self.gram / rows, self.cross / rows
+        rows = np.maximum(self.n, 1)[..., None]
+        return self.gram / rows[..., None], self.cross / rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ class Moments:
             )
         return cls(*map(read_only, in_blocks(_sum_up, X, y, width=K**2 // 4)))
 
-    def __getitem__(self, dates: slice) -> "Moments":
+    def __getitem__(self, dates: Any) -> "Moments":
         return Moments(self.n[dates], self.gram[dates], self.cross[dates], self.ic[dates])
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -70,8 +70,8 @@ class Moments:
 
     def totals(self) -> Totals:
         """Add up these dates."""
-        gram = np.einsum("t,tjk->jk", self.n, self.gram)
-        return Totals(self.n.sum(), gram, self.n @ self.cross)
+        gram = np.einsum("...t,...tjk->...jk", self.n, self.gram)
+        return Totals(self.n.sum(axis=-1), gram, np.vecmat(self.n, self.cross))
 
     def pooled(self) -> tuple[Array, Array]:
         """Return ``gram`` and ``cross`` over all these dates, each name and date counting once."""

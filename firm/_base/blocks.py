@@ -20,7 +20,7 @@ MOST_THREADS = 4  # beyond this, Python's lock and the memory bus are the limit
 Result = TypeVar("Result", bound=Array | tuple[Array, ...])
 
 
-def in_blocks(work: Callable[..., Result], *arrays: Array, width: int = 0) -> Result:
+def in_blocks(work: Callable[..., Result], *arrays: np.ndarray, width: int = 0) -> Result:
     """Return ``work(*arrays)``, for a ``work`` that treats each date on its own.
 
     ``width`` is how many floats the work makes for a date, if that is more than it is given.

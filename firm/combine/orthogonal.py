@@ -40,21 +40,21 @@ def orth_symmetric(X: ArrayLike) -> Any:
 def symmetric_map(C: Array) -> Array:
     """Return ``C**(-1/2)``, the matrix that orthogonalises signals with correlations ``C``."""
     values, vectors = informative_directions(C)
-    return vectors / np.sqrt(values) @ vectors.T
+    return vectors / np.sqrt(values)[..., None, :] @ vectors.mT
 
 
 def sequential_map(C: Array, order: Positions | None = None) -> Array:
     """Return the matrix that does Gram-Schmidt on signals with correlations ``C``, in ``order``."""
     if order is not None:
-        M = np.empty_like(C)
-        M[np.ix_(order, order)] = sequential_map(C[np.ix_(order, order)])
-        return M
+        return _reordered(sequential_map(_reordered(C, order)), np.argsort(order))
     try:
         L = np.linalg.cholesky(C)  # Gram-Schmidt in one call, when no signal is redundant
-        if np.diag(L).min() ** 2 > 1e-6:
-            return np.triu(np.linalg.inv(L).T).astype(float)
+        if np.linalg.diagonal(L).min() ** 2 > 1e-6:
+            return np.triu(np.linalg.inv(L).mT).astype(float)
     except np.linalg.LinAlgError:
         pass
+    if C.ndim > 2:
+        return np.array([sequential_map(date) for date in C])
     M = np.eye(len(C))
     for k in range(len(C)):
         for _ in range(2):  # a second pass removes what rounding left of the first
@@ -70,11 +70,17 @@ def correlations(Z: Array, present: Array) -> tuple[Array, Array]:
     return as_correlations(ratio(Z.mT @ Z, n[..., None, None]))
 
 
+def _reordered(C: Array, order: Positions) -> Array:
+    order = np.asarray(order)
+    rows = np.take_along_axis(C, order[..., :, None], axis=-2)
+    return np.take_along_axis(rows, order[..., None, :], axis=-1)
+
+
 def _orthogonalise(X: ArrayLike, method: Callable[[Array], Array]) -> Any:
     def transform(block: Array) -> tuple[Array, Array]:
         Z, present = neutral_zscore(block)
         C, scale = correlations(Z, present)
-        M = np.stack([method(date) for date in C])
+        M = method(C)
         U = Z @ (scale[:, :, None] * M)
         U[~has_any(present)] = np.nan
         dimensions_lost = (scale > 0).sum(axis=1) - (M * (C @ M)).sum(axis=(1, 2))

@@ -56,4 +56,8 @@ def nnls(A: ArrayLike, b: ArrayLike) -> Any:
 def non_negative_fit(C: Array, rho: Array) -> Array:
     """Return the least-squares weights with none below 0, from a regression's moments."""
     A, b = equivalent_rows(C, rho)
-    return nnls(A, b) if b.any() else np.zeros(len(rho))
+    w = np.zeros(rho.shape)
+    for date in np.ndindex(rho.shape[:-1]):
+        if b[date].any():
+            w[date] = non_negative(A[date], b[date])
+    return w

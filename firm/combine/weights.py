@@ -61,38 +61,38 @@ def max_icir(ic: ArrayLike, shrink: float | None = None) -> Any:
 
 
 def max_icir_from_sums(sums: ICSums, shrink: float | None) -> Array:
-    T = sums.n_dates
-    used = np.flatnonzero(sums.counts >= min(SEASONED, sums.counts.max() / 2))
-    _require_enough_dates(T, len(used), shrink)
+    T = np.asarray(sums.n_dates)
+    used = sums.counts >= np.minimum(SEASONED, sums.counts.max(axis=-1, keepdims=True) / 2)
+    K = used.sum(axis=-1)
+    for dates, signals in np.broadcast(T, K):
+        _require_enough_dates(dates, signals, shrink)
 
-    mu = sums.total[used] / T
-    second_moment = sums.products[np.ix_(used, used)] / T
-    Sigma = second_moment - np.outer(mu, mu)
-    steady = np.diag(Sigma) <= FLAT * np.diag(second_moment)
+    mu = used * sums.total / T[..., None]
+    second_moment = used[..., :, None] * used[..., None, :] * sums.products / T[..., None, None]
+    Sigma = second_moment - mu[..., :, None] * mu[..., None, :]
+    steady = used & (np.linalg.diagonal(Sigma) <= FLAT * np.linalg.diagonal(second_moment))
     if steady.any():
-        raise CannotFit(f"the IC of signal {used[steady][0]} never varies, so it has no ICIR")
+        signal = np.argwhere(steady)[0, -1]
+        raise CannotFit(f"the IC of signal {signal} never varies, so it has no ICIR")
 
     # Moving the correlations toward the identity moves Sigma toward its diagonal.
     R, scale = as_correlations(Sigma)
-    if shrink is None:
-        shrink = estimated_shrinkage(R, T)
-    R = (1 - shrink) * R + shrink * np.eye(len(R))
-    if shrink < 1e-9 and np.linalg.eigvalsh(R)[0] < 1e-10:
+    share = np.asarray(estimated_shrinkage(R, T, K) if shrink is None else shrink)
+    R = np.where(np.eye(R.shape[-1]), 1, (1 - share[..., None, None]) * R)
+    if share.min() < 1e-9 and np.linalg.eigvalsh(R).min() < 1e-10:
         raise CannotFit(
             "some IC series repeat others, so their covariance cannot be inverted: "
             "shrink it (shrink > 0), or drop the repeated signals"
         )
-    w = np.zeros(len(sums.counts))
-    w[used] = scale * np.linalg.solve(R, scale * mu)
+    w = scale * np.linalg.solve(R, (scale * mu)[..., None])[..., 0]
     return unit_weights(w)
 
 
-def estimated_shrinkage(R: Array, T: int) -> float:
-    """Return how far to move a sample correlation matrix toward the identity, by the OAS rule."""
-    mean_square = np.mean(R**2)
-    distance = mean_square - 1 / len(R)  # from the identity
-    shrink = ratio(mean_square + 1, (T + 1) * distance, otherwise=1.0)
-    return min(float(shrink), 1.0)
+def estimated_shrinkage(R: Array, T: Array, K: Array) -> Array:
+    """Return how far to move K signals' sample correlations toward the identity, by OAS."""
+    mean_square = np.sum(R**2, axis=(-2, -1)) / K**2
+    distance = mean_square - 1 / K  # from the identity
+    return np.minimum(ratio(mean_square + 1, (T + 1) * distance, otherwise=1.0), 1.0)
 
 
 def toward_equal(w: ArrayLike, lam: float) -> Any:
@@ -109,7 +109,7 @@ def toward_equal(w: ArrayLike, lam: float) -> Any:
 
 
 def shrink_to_equal(w: Array, lam: float | Array) -> Array:
-    K = len(w)
+    K = w.shape[-1]
     return (1 - lam) * unit_weights(w) + lam / K
 
 
@@ -122,7 +122,7 @@ def unit_weights(w: Array) -> Array:
 def unit_variance(W: Array, C: Array) -> Array:
     """Scale each row to a composite of variance 1, given the signals' covariances."""
     variance = np.vecdot(W, W @ C).clip(min=0)
-    return ratio(W, np.sqrt(variance)[:, None])
+    return ratio(W, np.sqrt(variance)[..., None])
 
 
 def _require_enough_dates(T: int, K: int, shrink: float | None) -> None:

@@ -68,7 +68,7 @@ class ICSums(NamedTuple):
         """Add up (dates, signals)."""
         seen = np.isfinite(ic)
         ic = np.where(seen, ic, 0.0)
-        return cls(seen.any(axis=1).sum(), seen.sum(axis=0), ic.sum(axis=0), ic.T @ ic)
+        return cls(seen.any(axis=-1).sum(axis=-1), seen.sum(axis=-2), ic.sum(axis=-2), ic.mT @ ic)
 
     @property
     def mean(self) -> Array:

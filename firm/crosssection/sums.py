@@ -15,7 +15,8 @@ def zero_filled(X: Array) -> tuple[Array, Array, Array, Array]:
     date that has those is done again, after mapping its signals onto [0, 1].
     """
     seen = np.isfinite(X)
-    Z, present = np.where(seen, X, 0.0), seen.astype(float)
+    Z = (X.view(np.int64) * seen).view(float)  # NaN x 0 is NaN, but its bits x 0 are those of 0
+    present = seen.astype(float)
     count = np.ones(X.shape[-2]) @ present
     with np.errstate(all="ignore"):
         mean, variance = _mean_and_variance(Z, count)

@@ -35,7 +35,7 @@ def winsorise(X: Array, habits: Array | None = None) -> tuple[Array, Array]:
     usual_share = shares / (dates + 2)  # so that one odd day at the start is not a habit
     usual_size = np.exp(ratio(log_sizes, clusters))
     d = np.where(usual_share >= OFTEN, np.maximum(d, TOGETHER * usual_size), d)
-    return in_blocks(_pull_in, X, median, d).sum(axis=0), sums[-2:].copy()
+    return in_blocks(_pull_in, X, median, d, size).sum(axis=0), sums[-2:].copy()
 
 
 def _measure(X: Array) -> tuple[Array, Array, Array, Array]:
@@ -47,9 +47,10 @@ def _measure(X: Array) -> tuple[Array, Array, Array, Array]:
     x.sort()
     median = np.nan_to_num(_at(x, (n - 1) // 2) / 2 + _at(x, n // 2) / 2, posinf=0)
 
-    deviation = np.abs(x - median[:, :, None])
+    x -= median[:, :, None]
+    deviation = np.abs(x, out=x)
     deviation.sort()
-    np.nan_to_num(deviation, copy=False, posinf=1e300)
+    np.minimum(deviation, 1e300, out=deviation)
     zeros = _count(deviation, DUST * np.minimum(_at(deviation, n - 1), 1)).clip(max=n - 1)
     quartile, middle = (_at(deviation, zeros + (n - zeros) // k) for k in (4, 2))
     crowding = np.maximum(ratio(middle, CROWDED * quartile), 1)
@@ -62,11 +63,13 @@ def _measure(X: Array) -> tuple[Array, Array, Array, Array]:
     return median, d, np.where(is_cluster, ratio(n - tame, n), 0.0), furthest
 
 
-def _pull_in(X: Array, median: Array, d: Array) -> Array:
-    t, i, k = np.nonzero((np.abs(X - median[:, None]) > d[:, None]) & np.isfinite(X))
-    X[t, i, k] = median[t, k] + np.sign(X[t, i, k] - median[t, k]) * d[t, k]
+def _pull_in(X: Array, median: Array, d: Array, furthest: Array) -> Array:
+    t, k = np.nonzero(furthest > d)
+    x, centre, limit = X[t, :, k], median[t, k, None], d[t, k, None]
+    wild = (np.abs(x - centre) > limit) & np.isfinite(x)
+    X[t, :, k] = np.where(wild, centre + np.copysign(limit, x - centre), x)
     moved = np.zeros(d.shape)
-    np.add.at(moved, (t, k), 1)
+    moved[t, k] = wild.sum(axis=1)
     return moved
 
 
@@ -76,4 +79,4 @@ def _at(ordered: Array, place: np.ndarray) -> Array:
 
 
 def _count(ordered: Array, most: Array) -> np.ndarray:
-    return np.count_nonzero(ordered <= most[:, :, None], axis=2)
+    return (ordered <= most[:, :, None]).sum(axis=2, dtype=np.int32)

@@ -10,6 +10,7 @@ import numpy as np
 
 from firm._base.arrays import Array, Positions
 from firm._base.blocks import BLOCK_SIZE
+from firm._base.waiting import with_bar
 from firm.evaluation.terms import Terms
 from firm.evaluation.walks import Walk, scores_of
 from firm.trading.books import trades_of
@@ -38,7 +39,8 @@ def averages(
     step = max(BLOCK_SIZE // (N * max(rates.shape[1], K)), 1)
     picked = slice(None) if owners is None else owners
     average = np.zeros((rates.shape[1], N))
-    for first in range(0, T, step * BLOCKS_SCORED):
+    firsts = range(0, T, step * BLOCKS_SCORED)
+    for first in with_bar(firsts, len(firsts), "Trading the books"):
         dates = slice(first, first + step * BLOCKS_SCORED)
         aims, scored = aims_of(scores_of([walk[dates] for walk in walks], X[dates]))
         for start in range(0, len(aims), step):

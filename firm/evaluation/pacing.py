@@ -62,7 +62,8 @@ def paced(
         own, record = np.hsplit(record, [W.shape[1]])
         p = chances(own)[known]
         chosen = p @ np.resize(rates, W.shape[1])
-        scaled = [unit_variance(W[t], history.at(t).pooled[0]) for t in range(first, T + 1)]
+        blocks = history.blocks(range(first, T + 1))
+        scaled = np.vstack([unit_variance(W[block._today], block.pooled[0]) for block in blocks])
         w = unit_weights(np.einsum("tc,tck->tk", p, scaled))
         ic = history.panel.moments[first:].blend_ic(w[:-1])
         found[label] = Walk(

@@ -19,6 +19,7 @@ def repeats(panel: Panel) -> list[str]:
         gram = panel.moments.gram[t]
         varies = np.diag(gram) > NEGLIGIBLE
         _, vectors = informative_directions(gram)
+        vectors = vectors[:, vectors.any(axis=0)]
         explained.append(varies & (np.sum(vectors**2, axis=1) < 1 - 1e-6))
         spare.append(varies.sum() - vectors.shape[1])
     labels = [str(signal) for signal in panel.signals[np.median(explained, axis=0) > 0]]

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
 
 from firm._base.arrays import Array, CannotFit
 from firm._base.blocks import in_blocks
+from firm._base.waiting import with_bar
 from firm.combine.blending import weigh
 from firm.panel import Panel
 from firm.rules import Penalised, Rule
 from firm.rules.history import History
 from firm.rules.past import Past
+from firm.rules.pasts import Known, takes_many
 
 DATED = {"ic", "weights", "penalties", "forecasts", "rates"}
 
@@ -84,29 +86,49 @@ def walk_rules(rules: dict[str, Rule], history: History, dates: range) -> dict[s
 def fit_rules(
     rules: dict[str, Rule], history: History, dates: range
 ) -> tuple[dict[str, Array], dict[str, Array], dict[str, str]]:
-    """Fit all the rules on each date in turn, so that they share the sums over its past."""
-    K = history.panel.X.shape[2]
-    weights = {label: np.full((len(dates), K), np.nan) for label in rules}
-    penalties = {label: np.full(len(dates), np.nan) for label in rules}
+    """Fit all the rules on each block of dates in turn, so that they share its sums."""
+    K, refits = history.panel.X.shape[2], dates[:: history.hold]
+    weights = {label: np.full((len(refits), K), np.nan) for label in rules}
+    penalties = {label: np.full(len(refits), np.nan) for label in rules}
     failures: dict[str, str] = {}
-    for row in range(0, len(dates), history.hold):
-        past = history.at(dates[row])
-        held = slice(row, row + history.hold)
-        for label, rule in rules.items():
-            try:
-                penalties[label][held], weights[label][held] = _fit(rule, past)
-            except CannotFit as error:
+
+    def fits(label: str, past: Known) -> bool:
+        rows = (past._today - dates.start) // history.hold
+        try:
+            penalties[label][rows], weights[label][rows] = _fit(rules[label], past)
+        except CannotFit as error:
+            if isinstance(past, Past):
                 failures.setdefault(label, str(error))
-            except Exception as error:
-                error.add_note(f"while fitting the rule {label!r}")
-                raise
+            return False
+        except Exception as error:
+            error.add_note(f"while fitting the rule {label!r}")
+            raise
+        return True
+
+    blocks = list(history.blocks(refits))
+    for pasts in with_bar(blocks, len(blocks), "Fitting the rules"):
+        # A rule that cannot be fitted on some date of a block is tried on each.
+        singly = [k for k, rule in rules.items() if not (_is_quick(rule) and fits(k, pasts))]
+        for past in pasts if singly else []:
+            for label in singly:
+                fits(label, past)
+
+    held = np.arange(len(dates)) // history.hold
+    weights, penalties = ({k: v[held] for k, v in d.items()} for d in (weights, penalties))
     return weights, penalties, failures
 
 
-def _fit(rule: Rule, past: Past) -> tuple[float, Array]:
+def _is_quick(rule: Rule) -> bool:
+    return takes_many(rule.choose if _only_chooses(rule) else rule)
+
+
+def _only_chooses(rule: Rule) -> TypeGuard[Penalised]:
+    return type(rule).__call__ is Penalised.__call__
+
+
+def _fit(rule: Rule, past: Known) -> tuple[Any, Array]:
     """Return a rule's penalty, if it has one, and its weights."""
     if not isinstance(rule, Penalised):
         return np.nan, past.ask(rule)
     penalty, w = rule.choose(past)
-    has_its_own_call = type(rule).__call__ is not Penalised.__call__
-    return penalty, past.ask(rule) if has_its_own_call else w
+    return penalty, w if _only_chooses(rule) else past.ask(rule)

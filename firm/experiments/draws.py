@@ -1,6 +1,5 @@
 """Run an experiment on many seeds, and say what they have in common."""
 
-import os
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -9,11 +8,10 @@ import joblib
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from tqdm import TqdmMonitorWarning
-from tqdm.auto import tqdm
 
 from firm._base.arrays import whole_number
 from firm._base.threads import one_blas_thread, threads_can_start
+from firm._base.waiting import with_bar
 
 
 def repeat(
@@ -23,7 +21,7 @@ def repeat(
 
     A trial returns a number, a dict or Series (which becomes a row), or a DataFrame. Trials run on
     ``n_jobs`` joblib workers, by default one for each core, and the numbers are the same for any
-    count. A run of more than three seconds shows a progress bar.
+    count. A run of more than two seconds shows a progress bar.
     """
     first = whole_number(seed, "seed", least=0)
     seeds = pd.RangeIndex(first, first + whole_number(draws, "draws", least=1), name="seed")
@@ -31,14 +29,12 @@ def repeat(
     if draws == 1 or not threads_can_start():  # joblib tends its workers from a thread
         n_jobs = 1
     running = joblib.Parallel(n_jobs, return_as="generator")(jobs)
-    quiet = bool(os.environ.get("TQDM_DISABLE"))  # tqdm's notebook bar does not read this itself
+    name = getattr(getattr(trial, "func", trial), "__name__", "").strip("_")
+    label = f"Draws of {name}" if name.isidentifier() else "Draws"
     with warnings.catch_warnings():
         # joblib replaces a worker that has grown, as by loading Keras. No trial is lost.
         warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-        warnings.filterwarnings("ignore", category=TqdmMonitorWarning)  # the bar needs no thread
-        outcomes = list(
-            tqdm(running, total=draws, unit="draw", delay=3, leave=False, disable=quiet)
-        )
+        outcomes = list(with_bar(running, draws, label))
     if isinstance(outcomes[0], pd.DataFrame):
         return pd.concat(outcomes, keys=seeds)
     if isinstance(outcomes[0], dict | pd.Series):

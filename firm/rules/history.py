@@ -1,17 +1,21 @@
 """Hand out each date's ``Past``. Sums and fits are kept, so that a walk takes linear time."""
 
-from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
-from firm._base.arrays import Array, CannotFit
-from firm.crosssection.ic import FLAT, ICSums
-from firm.moments import blend_ics
+from firm._base.arrays import Array, CannotFit, Positions
+from firm._base.blocks import BLOCK_SIZE, in_blocks
+from firm.combine.orthogonal import correlations
+from firm.crosssection.ic import ICSums
+from firm.crosssection.standardise import neutral_zscore
+from firm.moments import Moments, blend_ics
 from firm.panel import Panel
 from firm.rules.past import Candidates, Past, TrackRecord
-
-Sums = TypeVar("Sums", bound=tuple[Any, ...])
+from firm.rules.pasts import Known, Pasts, takes_many
+from firm.rules.running import RunningSums
 
 
 class History:
@@ -19,15 +23,30 @@ class History:
 
     def __init__(self, panel: Panel, window: int | None = None, hold: int = 1) -> None:
         self.panel, self.window, self.hold = panel, window, hold
-        self.ic_sums = RunningSums(lambda dates: ICSums.of(panel.moments.ic[dates]))
-        self.totals = RunningSums(lambda dates: panel.moments[dates].totals())
+        self.span = max(BLOCK_SIZE // (panel.X.shape[2] + 16) ** 2, 1)  # dates in a block
+        self.ic_sums = RunningSums(ICSums.of, panel.moments.ic, self.span)
+        self.totals = RunningSums(Moments.totals, panel.moments, self.span)
         self._replays: dict[Candidates, Replay] = {}
 
     def at(self, t: int) -> Past:
         """Return what is known on date ``t``: the targets up to ``t - horizon``."""
-        stop = max(0, t - int(self.panel._waits[t]) + 1)
-        start = 0 if self.window is None else max(0, stop - self.window)
-        return Past(self, t, slice(start, stop))
+        return Past(self, t, slice(*map(int, self.window_of(t))))
+
+    def blocks(self, dates: Sequence[int] | Positions) -> Iterator[Pasts]:
+        """Yield the pasts of rising dates, in blocks whose sums fit in the processor's cache."""
+        new_block = np.flatnonzero(np.diff(np.floor_divide(dates, self.span))) + 1
+        return (Pasts(self, block) for block in np.split(np.array(dates), new_block) if len(block))
+
+    def window_of(self, t: Any) -> tuple[Any, Any]:
+        """Return where the fitting window of a date, or of each, starts and stops."""
+        stop = np.maximum(t - self.panel._waits[t] + 1, 0)
+        return np.maximum(stop - (self.window or len(self.panel.X)), 0), stop
+
+    def correlations_on(self, dates: Positions) -> tuple[Array, Array]:
+        X = self.panel.X
+        if dates[-1] == len(X):
+            raise CannotFit("its weights depend on the day's own signals")
+        return in_blocks(lambda t: correlations(*neutral_zscore(X[t])), dates, width=X[0].size)
 
     def last_refit(self, t: int, first: int) -> int:
         """Return when the weights of date ``t`` are fitted, in a walk from ``first``."""
@@ -41,68 +60,58 @@ class History:
         return self._replays[candidates]
 
 
-class RunningSums(Generic[Sums]):
-    """Sums over a moving window: add the dates that enter it, subtract those that leave."""
-
-    def __init__(self, add_up: Callable[[slice], Sums]) -> None:
-        self.add_up = add_up
-        self.dates = slice(0, 0)
-        self.sums = add_up(self.dates)
-
-    def over(self, dates: slice) -> Sums:
-        old, self.dates = self.dates, dates
-        if dates == old:
-            return self.sums
-        if not old.start <= dates.start < old.stop <= dates.stop:
-            self.sums = self.add_up(dates)
-            return self.sums
-        if dates.stop > old.stop:
-            self._update(np.add, slice(old.stop, dates.stop))
-        if dates.start > old.start:
-            self._update(_take_away, slice(old.start, dates.start))
-        return self.sums
-
-    def _update(self, change: Callable[[Any, Any], Any], dates: slice) -> None:
-        self.sums = type(self.sums)(*map(change, self.sums, self.add_up(dates)))
-
-
-def _take_away(whole: Array, part: Array) -> Array:
-    """When all that a sum held has left, it must be 0 and not what rounding leaves over."""
-    rest = whole - part
-    return np.where(np.abs(rest) > FLAT * np.abs(part), rest, 0)[()]
-
-
 class Replay:
     """Fits candidates once on each date, and keeps the score."""
 
     def __init__(self, history: History, candidates: Candidates) -> None:
         self.history, self.candidates = history, candidates
         self.fitted: dict[int, Array] = {}
-        self.records: list[TrackRecord | None] = [None]  # the one at s covers the dates before s
+        self.sums: list[Array] = []  # row s of each covers the dates before s
+        self.scored = 0
 
-    def weights(self, past: Past) -> Array:
-        if past._today not in self.fitted:
-            self.fitted[past._today] = self.candidates(past)
-        return self.fitted[past._today]
+        n = history.panel.moments.n
+        so_far = np.append(0, np.cumsum(n > 0))
+        start, stop = history.window_of(np.arange(len(n)))
+        self.can_be_tried = (n > 0) & (so_far[stop] > so_far[start])
 
-    def record(self, stop: int) -> TrackRecord | None:
-        for t in range(len(self.records) - 1, stop):
-            before, new = self.records[t], self._score(t)
-            both = TrackRecord(*map(np.add, before, new)) if before and new else None
-            self.records.append(both or before or new)
-        return self.records[stop]
+    def weights(self, past: Known) -> Array:
+        dates = np.ravel(past._today).tolist()
+        if not all(t in self.fitted for t in dates):
+            W = past._call(self.candidates)
+            self.fitted.update(zip(dates, W if isinstance(past, Pasts) else [W], strict=True))
+        W = np.array([self.fitted[t] for t in dates])
+        return W if isinstance(past, Pasts) else W[0]
 
-    @staticmethod
-    def blank(count: int) -> TrackRecord:
-        return TrackRecord(np.zeros(count), np.zeros((count, count)), np.zeros(count))
+    def record(self, stop: Any, count: int) -> TrackRecord:
+        """Return the record of ``count`` candidates on the dates before each ``stop``."""
+        if not self.sums:
+            T = len(self.can_be_tried)
+            self.sums = [np.zeros((T + 1, *shape)) for shape in [[count], [count, count], [count]]]
+        if np.max(stop) > self.scored:
+            self._score(np.arange(self.scored, np.max(stop)))
+        return TrackRecord(*(sums.take(stop, axis=0) for sums in self.sums))
 
-    def _score(self, t: int) -> TrackRecord | None:
-        moments, past = self.history.panel.moments, self.history.at(t)
-        if not (moments.n[t] and moments.n[past._dates].any()):
-            return None
-        try:
-            W = self.weights(past)
-        except CannotFit:
-            return None
-        n, gram, cross = moments.n[t], moments.gram[t], moments.cross[t]
-        return TrackRecord(blend_ics(W, gram, cross), n * W @ gram @ W.T, n * W @ cross)
+    def _score(self, dates: Positions) -> None:
+        tried = dates[self.can_be_tried[dates]].tolist()
+        for pasts in self.history.blocks([t for t in tried if t not in self.fitted]):
+            self._catch_up(pasts)
+        moments = self.history.panel.moments
+        for pasts in self.history.blocks([t for t in tried if t in self.fitted]):
+            t, W = pasts._today, self.weights(pasts)
+            n, gram, cross = moments.n[t, None], moments.gram[t], moments.cross[t]
+            new = blend_ics(W, gram, cross), n[..., None] * W @ gram @ W.mT, n * np.matvec(W, cross)
+            for sums, part in zip(self.sums, new, strict=True):
+                sums[t + 1] = part
+        rows, self.scored = slice(self.scored, dates[-1] + 2), dates[-1] + 1
+        for sums in self.sums:
+            sums[rows] = sums[rows].cumsum(axis=0)
+
+    def _catch_up(self, pasts: Pasts) -> None:
+        """A date on which the candidates cannot be fitted is left out of their record."""
+        if takes_many(self.candidates):
+            with suppress(CannotFit):
+                self.weights(pasts)
+                return
+        for past in pasts:
+            with suppress(CannotFit):
+                self.weights(past)

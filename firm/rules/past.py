@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from firm._base.arrays import SIGNALS, Array, CannotFit, finite
-from firm.combine.orthogonal import correlations
+from firm._base.arrays import SIGNALS, Array, finite
 from firm.crosssection.ic import ICSums
-from firm.crosssection.standardise import neutral_zscore
-from firm.moments import Moments
+from firm.moments import Moments, Totals
 from firm.rules.lookup import as_rule
 
 if TYPE_CHECKING:
@@ -80,25 +79,23 @@ class Past:
     @property
     def mean_ic(self) -> Array:
         """Each signal's mean IC, or 0 if it has none."""
-        return self._history.ic_sums.over(self._dates).mean
+        return self.ic_sums.mean
 
     @property
     def ic_sums(self) -> ICSums:
         """The number of dates with an IC, and the ICs' counts, sums and sums of products."""
-        n_dates, counts, total, products = self._history.ic_sums.over(self._dates)
-        # Copies, because later dates build on these sums and a rule may work in place.
-        return ICSums(int(n_dates), counts.copy(), total.copy(), products.copy())
+        sums = self._history.ic_sums.over(self._dates.start, self._dates.stop)
+        return sums._replace(n_dates=int(sums.n_dates))
 
     @property
     def pooled(self) -> tuple[Array, Array]:
         """The signals' covariances with each other and with the target, over the window."""
-        return self._history.totals.over(self._dates).pooled()
+        return self._totals.pooled()
 
     def correlations_today(self) -> tuple[Array, Array]:
         """Return the correlations of today's signals, and what scales each to variance 1."""
-        if self._today == len(self._history.panel.X):
-            raise CannotFit("its weights depend on the day's own signals")
-        return correlations(*neutral_zscore(self._history.panel.X[self._today]))
+        C, scale = self._history.correlations_on(np.array([self._today]))
+        return C[0], scale[0]
 
     def ask(self, rule: Rule | str) -> Array:
         """Return a rule's checked weights. A Series is matched to the signals by its labels."""
@@ -123,8 +120,12 @@ class Past:
         folds of one date each, purged by the panel's horizon.
         """
         replay = self._history.replay_of(candidates)
-        record = replay.record(self._dates.stop)
         weights = replay.weights(self)
-        if record is None:
-            record = replay.blank(len(weights))
-        return weights.copy(), TrackRecord(*(part.copy() for part in record))
+        return weights, replay.record(self._dates.stop, len(weights))
+
+    def _call(self, function: Callable[..., Any]) -> Any:
+        return function(self)
+
+    @property
+    def _totals(self) -> Totals:
+        return self._history.totals.over(self._dates.start, self._dates.stop)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from firm.combine.solvers import lasso_path, ridge_path
 from firm.combine.weights import shrink_to_equal, unit_weights
 from firm.rules.classical import ols
 from firm.rules.past import Past
+from firm.rules.pasts import Known, many_dates
 
 Penalty = float | Sequence[float] | None
 
@@ -47,13 +49,15 @@ class Penalised(ABC):
     def candidates(self, past: Past) -> Array:
         """Return the weights at each penalty, as (penalties, signals)."""
 
-    def choose(self, past: Past) -> tuple[float, Array]:
+    @many_dates
+    def choose(self, past: Known) -> tuple[Any, Array]:
         """Return today's penalty and its weights."""
         if len(self._grid) == 1:
-            return self._grid[0], self.candidates(past)[0]
+            return self._grid[0], past._call(self.candidates)[..., 0, :]
         weights, record = past.replay(self.candidates)
-        best = int(record.ic.round(9).argmax())
-        return self._grid[best], weights[best]
+        best = record.ic.round(9).argmax(axis=-1)
+        chosen = np.take_along_axis(weights, best[..., None, None], axis=-2)
+        return np.take(self._grid, best).tolist(), chosen[..., 0, :]
 
     def __call__(self, past: Past) -> Array:
         _, w = self.choose(past)
@@ -74,9 +78,10 @@ class Shrunk(Penalised):
     def __init__(self, lam: Penalty = None) -> None:
         super().__init__("lam", [k / 10 for k in range(11)] if lam is None else lam, most=1)
 
-    def candidates(self, past: Past) -> Array:
+    @many_dates
+    def candidates(self, past: Known) -> Array:
         lam = np.array(self.grid)[:, None]
-        return shrink_to_equal(ols(past), lam)
+        return shrink_to_equal(ols(past)[..., None, :], lam)
 
 
 class Ridge(Penalised):
@@ -91,7 +96,8 @@ class Ridge(Penalised):
         grid = [0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]
         super().__init__("alpha", grid if alpha is None else alpha)
 
-    def candidates(self, past: Past) -> Array:
+    @many_dates
+    def candidates(self, past: Known) -> Array:
         C, rho = past.pooled
         return unit_weights(ridge_path(C, rho, self.grid))
 
@@ -108,6 +114,7 @@ class Lasso(Penalised):
         grid = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1]
         super().__init__("alpha", grid if alpha is None else alpha)
 
-    def candidates(self, past: Past) -> Array:
+    @many_dates
+    def candidates(self, past: Known) -> Array:
         C, rho = past.pooled
         return unit_weights(lasso_path(C, rho, self.grid))

@@ -12,7 +12,7 @@ from firm._base.arrays import Array, Positions, ratio, whole_number
 from firm.combine.solvers import ridge_path
 from firm.combine.weights import unit_variance, unit_weights
 from firm.moments import as_correlations
-from firm.rules.past import Past
+from firm.rules.pasts import Known, many_dates
 from firm.rules.penalised import Penalised, Penalty
 
 UNRELATED = 0.05  # clusters that correlate less than this are never joined
@@ -38,18 +38,20 @@ class Hierarchical:
             raise ValueError("within and across must each be 'equal' or 'ic'")
         object.__setattr__(self, "themes", _own_themes(self.themes))
 
-    def __call__(self, past: Past) -> Array:
+    @many_dates
+    def __call__(self, past: Known) -> Array:
         C, rho = past.pooled
-        theme = self.theme_of(past)
-        W = np.eye(theme.max() + 1)[:, theme]  # a row for each theme, marking its members
+        theme = past._call(self.theme_of)
+        W = np.eye(theme.max() + 1)[theme].mT  # a row for each theme, marking its members
         if self.within == "ic":
-            by_ic = W * np.maximum(past.mean_ic, 0)
-            W = np.where(by_ic.any(axis=1, keepdims=True), by_ic, W)
+            by_ic = W * np.maximum(past.mean_ic, 0)[..., None, :]
+            W = np.where(by_ic.any(axis=-1, keepdims=True), by_ic, W)
         W = unit_variance(W, C)
-        shares = np.maximum(W @ rho, 0) if self.across == "ic" else np.ones(len(W))
-        return unit_weights(unit_weights(shares) @ W)
+        shares = np.matvec(W, rho).clip(min=0) if self.across == "ic" else np.ones(W.shape[:-1])
+        return unit_weights(np.vecmat(unit_weights(shares), W))
 
-    def theme_of(self, past: Past) -> Positions:
+    @many_dates
+    def theme_of(self, past: Known) -> Positions:
         """Return each signal's theme, numbered from 0."""
         if self.themes is None or isinstance(self.themes, int):
             return _clusters(past.pooled[0], self.themes)
@@ -79,16 +81,18 @@ def _own_themes(themes: Any) -> Any:
 def _clusters(C: Array, count: int | None) -> Positions:
     from scipy.cluster.hierarchy import fcluster, linkage
 
-    if len(C) == 1:
-        return np.zeros(1, dtype=np.intp)
+    def clustered(alike: Array) -> Positions:
+        tree = linkage(1 - alike, "average")
+        if count is None:
+            return fcluster(tree, 1 - max(alike.mean(), UNRELATED), "distance").astype(np.intp)
+        return fcluster(tree, count, "maxclust").astype(np.intp)
+
+    K = C.shape[-1]
+    if K == 1:
+        return np.zeros(C.shape[:-1], dtype=np.intp)
     R, _ = as_correlations(C)
-    alike = np.abs(R[np.triu_indices(len(R), 1)]).clip(max=1)
-    tree = linkage(1 - alike, "average")
-    if count is None:
-        cluster = fcluster(tree, 1 - max(alike.mean(), UNRELATED), "distance")
-    else:
-        cluster = fcluster(tree, count, "maxclust")
-    return cluster.astype(np.intp) - 1
+    pairs = np.abs(R[..., *np.triu_indices(K, 1)]).clip(max=1)
+    return np.apply_along_axis(clustered, -1, pairs) - 1
 
 
 class Bayes(Penalised):
@@ -106,11 +110,13 @@ class Bayes(Penalised):
         grid = [1e2, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6]
         super().__init__("strength", grid if strength is None else strength)
 
-    def candidates(self, past: Past) -> Array:
+    @many_dates
+    def candidates(self, past: Known) -> Array:
         C, rho = past.pooled
-        rows = max(past.moments.n.sum(), 1)
+        rows = np.maximum(past._totals.n, 1)
         # The slope of the target on the sum of the signals, or its standard error if that is more.
-        error = np.sqrt(abs(C.sum()) / rows)
-        w0 = ratio(max(rho.sum(), error), C.sum()) * np.ones(len(C))
-        alphas = [strength / rows for strength in self.grid]
-        return unit_weights(w0 + ridge_path(C, rho - C @ w0, alphas))
+        variance = C.sum(axis=(-2, -1))
+        error = np.sqrt(abs(variance) / rows)
+        w0 = ratio(np.maximum(rho.sum(axis=-1), error), variance)[..., None] * np.ones_like(rho)
+        alphas = np.divide(self.grid, rows[..., None])
+        return unit_weights(w0[..., None, :] + ridge_path(C, rho - np.matvec(C, w0), alphas))

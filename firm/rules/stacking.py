@@ -12,7 +12,8 @@ from firm.combine.regression import non_negative_fit
 from firm.combine.weights import unit_variance, unit_weights
 from firm.rules.classical import equal, ic, ols
 from firm.rules.lookup import as_rules, by_label
-from firm.rules.past import Past, Rule
+from firm.rules.past import Rule
+from firm.rules.pasts import Known, many_dates
 
 
 @dataclass(frozen=True)
@@ -27,15 +28,17 @@ class Stack:
     def __post_init__(self) -> None:
         object.__setattr__(self, "bases", as_rules(self.bases))
 
-    def __call__(self, past: Past) -> Array:
+    @many_dates
+    def __call__(self, past: Known) -> Array:
         W, record = past.replay(self.candidates)
         mix = unit_weights(non_negative_fit(record.gram, record.cross))
-        return unit_weights(mix @ W)
+        return unit_weights(np.vecmat(mix, W))
 
-    def candidates(self, past: Past) -> Array:
+    @many_dates
+    def candidates(self, past: Known) -> Array:
         """Return each base's weights, scaled to a composite of variance 1 over the window."""
         C, _ = past.pooled
-        W = np.array([past.ask(base) for base in self.bases])
+        W = np.stack([past.ask(base) for base in self.bases], axis=-2)
         return unit_variance(W, C)
 
     def _by_label(self, signals: pd.Index) -> Self:

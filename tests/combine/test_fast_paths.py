@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from samples import panels, planted, same
 
 from firm import combine
+from firm.combine.krylov import small_basis
+from firm.combine.solvers import ridge_path
 
 
 @given(panels)
@@ -88,3 +90,17 @@ def test_max_icir_waits_for_a_late_starter():
     ic = slow.ic_matrix(*planted())
     ic[:-3, 3] = np.nan
     same(combine.max_icir(ic), [*slow.max_icir(ic[:, :3]), 0])
+
+
+@pytest.mark.parametrize("themes", [0, 5, 150])
+def test_ridge_for_many_signals_equals_a_plain_solve(themes):
+    """With 150 themes no small basis will do."""
+    rng, alphas = np.random.default_rng(0), [100, 1, 0.001]
+    Z = rng.normal(size=(4000, 240)) + rng.normal(size=(4000, themes)) @ rng.normal(
+        size=(themes, 240)
+    )
+    Z[:, 7], Z[:, 9] = 0, Z[:, 8]
+    C, rho = Z.T @ Z / 4000 / (1 + themes), rng.normal(size=4000) @ Z / 4000
+    plain = [np.linalg.solve(C + alpha * np.eye(240), rho) for alpha in alphas]
+    np.testing.assert_allclose(ridge_path(C, rho, alphas), plain, atol=1e-9)
+    assert (small_basis(C, rho, 0.001) is None) == (themes == 150)

@@ -177,7 +177,7 @@ def test_monthly_signals_on_daily_prices_are_paid_for_the_whole_month():
     gross = (result.book("ic") * (entry.shift(-1) / entry - 1)).sum(axis=1)
     assert_allclose(result.gross_returns["ic"], gross[result.gross_returns.index])
     assert result.settings["periods_per_year"] == 12
-    assert result._profit.terms.waits.max() == 2  # the month's return ends a day after the next signal
+    assert result._profit.terms.waits.max() == 2  # a month ends a day after the next signal
 
 
 def test_a_halts_jump_goes_to_whoever_held_the_name_before_it():

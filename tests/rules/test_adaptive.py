@@ -18,6 +18,10 @@ from firm.rules.learning import absences, dense, patterns, readings, sparse
 X, Y = planted(dates=40, gaps=0.1)
 
 
+def explained(kind, read):
+    return [found[0] for found in kind.explain(readings.Readings(*(part[None] for part in read)))]
+
+
 def past_of(panel):
     return History(panel).at(len(panel.dates) - 1)
 
@@ -39,7 +43,7 @@ def test_dense_hypotheses_equal_plain_gaussian_conditioning(horizon, hold, monke
     surprises = u.T.ravel() - np.outer(levels, np.repeat(flat, T))
     noise = np.kron(np.diag(read.noise), ((1 - lag / h).clip(0) * 0.7**lag)[:T, :T])
     of_noise = stats.multivariate_normal(cov=noise).pdf(u.T.ravel())
-    found = zip(dense.HYPOTHESES, *dense.explain(read), strict=True)
+    found = zip(dense.HYPOTHESES, *explained(dense, read), strict=True)
     for (share, half_life, size, tilt, _), evidence, w in found:
         prior = np.diag(size**2 * values**tilt / np.sum(values**tilt))
         kept = 1 - share + share * 0.5 ** (lag / half_life)
@@ -61,8 +65,8 @@ def by_every_pair_of_weights(read, slab):
     w, mass = np.append(w, 0), np.append(0.5 * in_slab, 0.5)
     pairs = np.dstack(np.meshgrid(w, w)).reshape(-1, 2)
     means = pairs @ (read.vectors * read.values**0.5)
-    constant = read.time.constant[0]
-    fit = (means * (read.seen[0] @ constant) - means**2 * (constant @ constant) / 2) @ (
+    constant = read.constant[0]
+    fit = (means * (constant @ read.seen[0]) - means**2 * (constant @ constant) / 2) @ (
         1 / read.noise
     )
     posterior = np.outer(mass, mass).ravel() * np.exp(fit)
@@ -78,7 +82,7 @@ def test_sparse_hypotheses_are_near_the_exact_sum_and_never_above_it(c, within):
     read = readings.read(
         past_of(firm.Panel(signals, 0.06 * signals[:, :, 0] + rng.normal(size=(31, 100))))
     )
-    found = zip(product(sparse.USEFUL, sparse.SLABS), *sparse.explain(read), strict=True)
+    found = zip(product(sparse.USEFUL, sparse.SLABS), *explained(sparse, read), strict=True)
     for (_, slab), evidence, w in found:
         exact, mean = by_every_pair_of_weights(read, slab)
         assert exact - within < evidence < exact + 1e-3
@@ -87,7 +91,7 @@ def test_sparse_hypotheses_are_near_the_exact_sum_and_never_above_it(c, within):
 
 def test_the_weights_are_the_hypotheses_averaged_by_bayes_rule():
     past = past_of(firm.Panel(X[:8], Y[:8]))
-    (a, A), (b, B) = (kind.explain(readings.read(past)) for kind in (dense, sparse))
+    (a, A), (b, B) = (explained(kind, readings.read(past)) for kind in (dense, sparse))
     before = rules.beliefs(History(firm.Panel(X, Y)).at(1))
     odds = before * np.exp(np.r_[a, b])
     assert_allclose(rules.beliefs(past), odds / odds.sum())
@@ -102,7 +106,7 @@ def test_the_noise_of_overlapping_targets_is_measured(persistence):
     read = readings.read(past_of(panel))
     plain = patterns.time_patterns(len(past_of(panel).ic), 6, 1, persistence).constant[0]
     assert_allclose(read.noise.mean(), 1 / 100, rtol=0.1)
-    assert_allclose(read.time.constant[0] @ read.time.constant[0], plain @ plain, rtol=0.1)
+    assert_allclose(read.constant[0] @ read.constant[0], plain @ plain, rtol=0.1)
 
 
 @pytest.mark.parametrize("c", [0, 0.3])

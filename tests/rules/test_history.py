@@ -1,12 +1,14 @@
 """What a rule is shown of the past: all that was known, and nothing else."""
 
+from functools import wraps
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from samples import planted
 
 import firm
-from firm import Panel
+from firm import Panel, Past, compare, rules
 from firm.rules.history import History
 
 
@@ -55,3 +57,43 @@ def test_a_record_holds_the_dates_whose_targets_are_known():
         assert_allclose(record.ic, moments.ic[tried, :2].sum(axis=0))
         assert_allclose(record.cross, 30 * moments.cross[tried, :2].sum(axis=0))
         assert_allclose(record.gram, 30 * moments.gram[tried, :2, :2].sum(axis=0))
+
+
+@pytest.mark.parametrize(("horizon", "window", "hold"), [(1, None, 1), (3, 9, 1), (2, None, 4)])
+@pytest.mark.parametrize("name", [k for k in rules.BY_NAME if k not in ("ewic", "regime")])
+def test_many_dates_at_once_equal_one_at_a_time(name, horizon, window, hold, monkeypatch):
+    X, y = planted(gaps=0.1)
+    X[:8, :, 1], X[14:, :, 2], y[10] = np.nan, np.nan, np.nan
+    rule, panel = rules.BY_NAME[name], Panel(X, y, horizon)
+    monkeypatch.setattr("firm.rules.history.BLOCK_SIZE", 7 * 20**2)  # blocks of seven dates
+    together = compare(panel, {"rule": rule}, 1, window, refit_every=hold).weights["rule"]
+    monkeypatch.setattr("firm.evaluation.walks._is_quick", lambda _: False)
+    monkeypatch.setattr("firm.rules.history.takes_many", lambda _: False)
+    singly = compare(panel, {"rule": rule}, 1, window, refit_every=hold).weights["rule"]
+    assert_allclose(together, singly, atol=1e-9)
+
+
+def test_whatever_a_student_writes_is_handed_one_past():
+    handed = set()
+
+    def mine(past):
+        handed.add(type(past))
+        return past.mean_ic
+
+    class OwnCandidates(rules.Ridge):
+        def candidates(self, past):
+            return super().candidates(past) + mine(past)
+
+    class OwnThemes(rules.Hierarchical):
+        def theme_of(self, past):
+            return (mine(past) > 0).astype(int)
+
+    class OwnCall(rules.MaxICIR):
+        def __call__(self, past):
+            return mine(past)
+
+    own = [OwnCandidates(), OwnCandidates(1), OwnThemes(), OwnCall(), rules.Stack(["ic", mine])]
+    for rule in [*own, mine, wraps(rules.ic)(lambda past: mine(past))]:
+        handed.clear()
+        compare(Panel(*planted()), {"mine": rule})
+        assert handed == {Past}

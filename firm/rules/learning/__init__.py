@@ -5,30 +5,39 @@ weights plus deviations that may fade, and ``sparse`` as a few good signals amon
 Each hypothesis gives weights, and they are averaged by how well it explains the readings.
 """
 
+from collections.abc import Iterable
+from itertools import groupby
+
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
 from firm._base.arrays import Array
+from firm._base.blocks import in_blocks
 from firm.combine.weights import equal, unit_weights
 from firm.rules.learning import dense, sparse
-from firm.rules.learning.readings import read
+from firm.rules.learning.patterns import SHAPES
+from firm.rules.learning.readings import Readings, read
 from firm.rules.past import Past
+from firm.rules.pasts import Known, many_dates
 
 # The chances before any data. Equal weights have so many that a short history cannot move far.
 ALIKE, DIFFERENT, FEW = 0.38, 0.38, 0.24
 PRIOR = np.concatenate([dense.prior(ALIKE, DIFFERENT), sparse.prior(FEW)])
+DATES_AT_ONCE = 8
 
 
-def adaptive(past: Past) -> Array:
+@many_dates
+def adaptive(past: Known) -> Array:
     """``w = sum(chance x weights)``: leave equal weights as far as the past shows to be worthwhile.
 
     The sum is over hypotheses about how much the signals differ, how fast that changes, and whether
     only a few of them matter. ``beliefs`` shows their chances. The rule has no settings, and reads
     the latest 2,520 dates.
     """
-    chances, weights = _posterior(past)
-    return unit_weights(chances @ weights)
+    if isinstance(past, Past):
+        return _posterior([past])[1][0]
+    return _posterior(past)[1]
 
 
 def beliefs(past: Past) -> pd.Series:
@@ -41,14 +50,26 @@ def beliefs(past: Past) -> pd.Series:
     """
     names = ["fading share", "half-life", "size", "tilt", "useful"]
     index = pd.MultiIndex.from_tuples(dense.HYPOTHESES + sparse.HYPOTHESES, names=names)
-    chances, _ = _posterior(past)
-    return pd.Series(chances, index)
+    chances, _ = _posterior([past])
+    return pd.Series(chances[0], index)
 
 
-def _posterior(past: Past) -> tuple[Array, Array]:
-    """Return each hypothesis's chance, by Bayes' rule, and its weights."""
-    readings = read(past)
-    if readings is None:
-        return PRIOR.copy(), np.tile(equal(past.n_signals), (len(PRIOR), 1))
+def _posterior(pasts: Iterable[Past]) -> tuple[Array, Array]:
+    """Return each date's chances and weights. Dates whose readings have one shape go together."""
+    found, dates = [], [(read(past), past.n_signals) for past in pasts]
+    for shape, alike in groupby(dates, lambda date: date[0] and date[0].seen.shape):
+        if shape is None:
+            found += [(PRIOR[None], equal(K)[None]) for _, K in alike]
+        else:
+            stacked = [np.array(part) for part in zip(*(each for each, _ in alike), strict=True)]
+            width = np.prod(shape) * len(dense.HYPOTHESES) // len(SHAPES) // DATES_AT_ONCE
+            found.append(in_blocks(_by_bayes_rule, *stacked, width=width))
+    chances, weights = map(np.vstack, zip(*found, strict=True))
+    return chances, weights
+
+
+def _by_bayes_rule(*parts: Array) -> tuple[Array, Array]:
+    readings = Readings(*parts)
     evidence, weights = zip(dense.explain(readings), sparse.explain(readings), strict=True)
-    return softmax(np.log(PRIOR) + np.concatenate(evidence)), np.vstack(weights)
+    chances = softmax(np.log(PRIOR) + np.hstack(evidence), axis=1)
+    return chances, unit_weights(np.vecmat(chances, np.hstack(weights)))

@@ -33,39 +33,50 @@ def prior(alike: float, different: float) -> Array:
 
 
 def explain(readings: Readings) -> tuple[Array, Array]:
-    """Return each hypothesis's log likelihood, less that of pure noise, and its mean weights."""
-    values, vectors, _, noise, time = readings
+    """Return each hypothesis's log likelihood, less that of pure noise, and its mean weights.
+
+    The readings have a leading axis of dates. After it come shapes, spreads and directions.
+    """
+    values, vectors, seen, noise, variance, constant, reach = readings
+    T, shapes, patterns, directions = seen.shape
 
     # The readings that equal weights alone would give, if their IC were 1.
-    flat = np.sqrt(values) * vectors.sum(axis=0)
-    norm = max(float(np.linalg.norm(flat)), 1e-6)
-    flat = flat / norm
+    flat = np.sqrt(values) * vectors.sum(axis=1)
+    norm = np.maximum(np.linalg.norm(flat, axis=1), 1e-6)[:, None, None]
 
     # The variance of each direction's deviation, with a row for each size and tilt.
-    share = np.array([values**tilt / np.sum(values**tilt) for tilt in TILTS])
-    spread = np.vstack([size**2 * share for size in SIZES])
+    share = values[:, None] ** np.array(TILTS)[:, None]
+    share /= share.sum(axis=2, keepdims=True)
+    spread = np.hstack([size**2 * share for size in SIZES])
 
-    # From here on the axes are (shapes, spreads, directions, patterns in time), or the first few.
-    seen = readings.seen[:, None]
-    expected = flat[:, None] * time.constant[:, None, None]
-    ahead = time.reach[:, None, None]
-    precision = 1 / (spread[:, :, None] * time.variance[:, None, None] + noise[:, None])
+    # From here on, readings are in units of their noise.
+    sd = np.sqrt(noise)[:, None, None]
+    seen, flat = seen / sd, flat[:, None, None] / norm[..., None] / sd
+    precision = variance[..., None] * (spread / noise[:, None]).reshape(T, 1, 1, -1)
+    precision += 1
+    np.reciprocal(precision, out=precision)
+    weighed = precision.reshape(T, shapes, patterns, -1, directions) * seen[:, :, :, None]
 
-    def total(what: Array) -> Array:
-        return np.vecdot(precision, what).sum(axis=2)
+    def over_time(factors: list[Array], terms: Array) -> Array:
+        sums = np.stack(factors, axis=2) @ terms.reshape(precision.shape)
+        return np.moveaxis(sums, 2, 0).reshape(len(factors), T, shapes, -1, directions)
+
+    expected, expected_ahead = over_time([constant**2, constant * reach], precision)
+    found, found_ahead = over_time([constant, reach], weighed)
 
     # The level is common to all directions, so it is estimated first and integrated out.
-    certainty = total(expected**2) + LEVEL_SD**-2
-    z = total(expected * seen) / np.sqrt(certainty)
+    certainty = np.vecdot(expected, flat**2) + LEVEL_SD**-2
+    z = np.vecdot(found, flat) / np.sqrt(certainty)
     above_zero = np.exp(-(z**2) / 2 - log_ndtr(z)) / np.sqrt(2 * np.pi)  # what the floor at 0 adds
     level = (z + above_zero) / np.sqrt(certainty)
     for_level = z**2 / 2 + log_ndtr(z) + np.log(2 / (LEVEL_SD * np.sqrt(certainty)))
 
-    fit = np.log(precision).sum(axis=(2, 3)) - total(seen**2)
-    fit_of_noise = fit[0, 0]  # the first size is 0
+    fit = np.log(precision.prod(axis=2)).reshape(found.shape).sum(axis=3)
+    fit -= (weighed @ seen[..., None]).sum(axis=(2, 4))
+    fit_of_noise = fit[:, :1, :1]  # the first size is 0
     evidence = (fit - fit_of_noise) / 2 + for_level
 
-    surprise = np.vecdot(precision, ahead * seen)
-    surprise -= level[:, :, None] * np.vecdot(precision, ahead * expected)
-    deviation = (spread * surprise / np.sqrt(values)).reshape(-1, len(values)) @ vectors.T
-    return evidence.ravel(), level.reshape(-1, 1) / norm + deviation
+    surprise = (found_ahead - level[..., None] * flat * expected_ahead) / sd
+    deviation = surprise * (spread / np.sqrt(values)[:, None])[:, None]
+    weights = level.reshape(T, -1, 1) / norm + deviation.reshape(T, -1, directions) @ vectors.mT
+    return evidence.reshape(T, -1), weights

@@ -29,20 +29,23 @@ def time_patterns(T: int, h: int, hold: int, persistence: float) -> Patterns:
     """
     edges = np.unique(np.ceil(T * np.linspace(0, 1, SPANS + 1) ** 2).astype(np.intp))
     starts, lags = edges[:-1], np.arange(T + h)
+    apart, difference = np.abs(edges[:, None] - edges), np.diff(np.eye(len(edges)), axis=0)
 
     def between_spans(by_lag: Array) -> Array:
         # A double sum over two spans is a second difference of the variance of a running sum.
         steps = 2 * by_lag.cumsum(axis=-1) - by_lag[..., :1]
         running = steps.cumsum(axis=-1) - steps
-        return -np.diff(np.diff(running[..., np.abs(edges[:, None] - edges)]), axis=-2) / 2
+        return -difference @ running[..., apart] @ difference.T / 2
 
-    overlap = (1 - lags / h).clip(min=0) * persistence**lags  # the correlation of two noises
+    # The correlation of two noises.
+    overlap = (1 - lags / h).clip(min=0) * persistence ** lags.clip(max=h)
     unmix = np.linalg.inv(np.linalg.cholesky(between_spans(overlap)))
     share, half_life = np.transpose(SHAPES)[:, :, None]
-    kept = 1 - share + share * np.exp2(-lags / half_life)
+    fading = share * np.exp2(-lags / half_life)
+    kept = 1 - share + fading
     variance, turn = np.linalg.eigh(unmix @ between_spans(kept) @ unmix.T)
     patterns = turn.mT @ unmix
     while_held = np.exp2(-np.arange(hold) / half_life).mean(axis=1, keepdims=True)
-    ahead = 1 - share + share * np.exp2(-lags[h:] / half_life) * while_held
+    ahead = 1 - share + fading[:, h:] * while_held
     reach = np.vecdot(patterns, np.add.reduceat(ahead, starts, axis=1)[:, None])
     return Patterns(starts, patterns, variance.clip(min=0), patterns @ np.diff(edges), reach)

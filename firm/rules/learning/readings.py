@@ -7,7 +7,7 @@ import numpy as np
 from firm._base.arrays import Array, ratio
 from firm.combine.solvers import informative_directions
 from firm.rules.learning.absences import filled
-from firm.rules.learning.patterns import Patterns, time_patterns
+from firm.rules.learning.patterns import time_patterns
 from firm.rules.past import Past
 
 MEMORY = 2520  # at most this many dates are read
@@ -21,9 +21,11 @@ class Readings(NamedTuple):
 
     values: Array  # (directions,) the eigenvalues
     vectors: Array  # (signals, directions)
-    seen: Array  # (shapes, directions, patterns) the ICs, added up in each pattern in time
+    seen: Array  # (shapes, patterns, directions) the ICs, added up in each pattern in time
     noise: Array  # (directions,) the variance of one date's IC around the truth
-    time: Patterns
+    variance: Array  # this and the rest describe those patterns, as in ``Patterns``
+    constant: Array
+    reach: Array
 
 
 def read(past: Past) -> Readings | None:
@@ -31,16 +33,17 @@ def read(past: Past) -> Readings | None:
     recent, h = past.moments[-MEMORY:], past.horizon
     cross, gram, real = filled(past, recent)
     values, vectors = informative_directions(gram)
+    values, vectors = values[vectors.any(axis=0)], vectors[:, vectors.any(axis=0)]
     if len(cross) <= h or not len(values):
         return None
     blends = vectors / np.sqrt(values)
     ic = cross[::-1] @ blends  # newest first
-    observed = np.vecdot(blends.T, blends.T @ real)  # the share that was not filled in
+    observed = 1.0 if real is gram else np.vecdot(blends.T, blends.T @ real)  # not filled in
 
     # Targets h dates apart share no returns, and the truth barely moves between them.
     dates = (len(ic) - h) / h
     noise = _pooled(_half_squared_jump(ic, h) / observed + 1e-12, dates)
-    persistence = _persistence(_half_squared_jump(ic, 1) / observed / noise, h)
+    persistence = _persistence(_half_squared_jump(ic, 1) / observed / noise, h) if h > 1 else 1.0
 
     # Noise that is taken to be too small looks like a difference between signals, which is costly.
     noise *= 1 + DOUBT / (dates * len(values))
@@ -48,12 +51,13 @@ def read(past: Past) -> Readings | None:
     noise *= max(1, least / noise.mean())
 
     time = time_patterns(len(ic), h, past.hold, persistence)
-    seen = (time.patterns @ np.add.reduceat(ic, time.starts)).mT
-    return Readings(values, vectors, seen, noise, time)
+    seen = time.patterns @ np.add.reduceat(ic, time.starts)
+    return Readings(values, vectors, seen, noise, time.variance, time.constant, time.reach)
 
 
 def _half_squared_jump(ic: Array, lag: int) -> Array:
-    return np.mean((ic[lag:] - ic[:-lag]) ** 2, axis=0) / 2
+    jump = ic[lag:] - ic[:-lag]
+    return np.einsum("td,td->d", jump, jump) / len(jump) / 2
 
 
 def _pooled(own: Array, dates: float) -> Array:
@@ -68,5 +72,5 @@ def _persistence(jump: Array, h: int) -> float:
     Their targets share ``1 - 1 / h`` of their returns, which matters only as far as the signals
     have stayed the same.
     """
-    persistence = ratio(1 - jump.mean(), 1 - 1 / h, otherwise=1).clip(0, 1)
+    persistence = np.clip((1 - jump.mean()) / (1 - 1 / h), 0, 1)
     return float(np.ceil(persistence * STEPS) / STEPS)

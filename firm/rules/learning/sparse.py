@@ -28,27 +28,31 @@ def prior(few: float) -> Array:
 
 
 def explain(readings: Readings) -> tuple[Array, Array]:
-    """Return each hypothesis's log likelihood, less that of pure noise, and its mean weights."""
-    values, vectors, seen, noise, time = readings
+    """Return each hypothesis's log likelihood, less that of pure noise, and its mean weights.
+
+    The readings have a leading axis of dates. After it come hypotheses and signals.
+    """
+    values, vectors, seen, noise, _, constant, _ = readings
     # For weights that never change, that log likelihood is w'b - w'A w / 2.
-    loadings, constant = vectors * np.sqrt(values), time.constant[0]
-    A = loadings * (constant @ constant / noise) @ loadings.T
-    b = loadings @ (seen[0] @ constant / noise)
-    own = np.diag(A)
-    shared = A - np.diag(own)
+    loadings, constant = vectors * np.sqrt(values)[:, None], constant[:, :1]
+    A = loadings * (constant @ constant.mT / noise[:, None]) @ loadings.mT
+    b = constant @ seen[:, 0] / noise[:, None] @ loadings.mT
+    T, _, K = b.shape
+    own = np.linalg.diagonal(A)[:, None]
+    shared = A - own * np.eye(K)
 
     useful, slab = np.transpose(list(product(USEFUL, SLABS)))[:, :, None]
-    chance = np.minimum(useful / len(b), 0.5)
+    chance = np.minimum(useful / K, 0.5)
 
     def judged(left: Array) -> tuple[Array, Array]:
         """Return the evidence and the weights, if ``left`` is each signal's own part of ``b``."""
         for_slab, if_useful = _slab(left, own, slab)
         w = expit(for_slab + np.log(chance / (1 - chance))) * if_useful
         alone = np.logaddexp(np.log(1 - chance), np.log(chance) + for_slab)
-        return np.sum(alone + w * (b - left - w @ shared / 2), axis=1, keepdims=True), w
+        return np.sum(alone + w * (b - left - w @ shared / 2), axis=2, keepdims=True), w
 
     # Like signals would all claim the same IC at once. So step, and halve a step that does harm.
-    left, step = np.zeros((len(slab), len(b))), np.full(slab.shape, 0.5)
+    left, step = np.zeros((T, len(slab), K)), np.full(slab.shape, 0.5)
     evidence, w = judged(left)
     for _ in range(ROUNDS):
         tried = left + step * (b - w @ shared - left)
@@ -57,7 +61,7 @@ def explain(readings: Readings) -> tuple[Array, Array]:
         left, w = np.where(better, tried, left), np.where(better, new_w, w)
         evidence = np.where(better, new_evidence, evidence)
         step = np.where(better, np.minimum(1.2 * step, 1), step / 2)
-    return evidence[:, 0], w
+    return evidence[..., 0], w
 
 
 def _slab(b: Array, a: Array, slab: Array) -> tuple[Array, Array]:
