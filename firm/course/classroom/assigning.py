@@ -57,9 +57,10 @@ def assign(folder: Path, labels: Sequence[str], seed: int, name: str) -> Assignm
         assignment = Assignment(name, seed, draw_numbers(questions, seed))
         save(folder / MANIFEST, asdict(assignment))
 
-    if not (config := folder / "nbgrader_config.py").exists():
+    config, source = folder / "nbgrader_config.py", assignment.notebook(folder, "source")
+    if not config.exists():
         write_whole(config, CONFIG)
-    if not (source := assignment.notebook(folder, "source")).exists():
+    if not source.exists():
         write_whole(source, nbformat.writes(_key(assignment)))
     if not assignment.notebook(folder, "release").exists():
         command = [sys.executable, "-m", "nbgrader", "generate_assignment", name, "--force"]

@@ -46,7 +46,7 @@ def read_sheets(record: Record, book: Gradebook) -> None:
         path = record.path.with_name(name)
         if not path.exists():
             continue
-        table = read_table(path, lambda line: "student" in map(str.casefold, line), "'student'")
+        table = read_sheet(path)
         rows = as_rows(path, table, [*ours, KEY])
         if KEY not in map(str.casefold, table[0]):
             if record.content(sha256(path.read_bytes()).hexdigest()):
@@ -58,6 +58,10 @@ def read_sheets(record: Record, book: Gradebook) -> None:
         reader = _Reader(record, book, path, max((row[KEY] for row in rows), default=""))
         if sum([reader.read(row) for row in rows]):
             record.keep(path.read_bytes())
+
+
+def read_sheet(path: Path) -> list[list[str]]:
+    return read_table(path, lambda line: "student" in map(str.casefold, line), "'student'")
 
 
 def read_mark(text: str, most: float | None, where: str) -> float:

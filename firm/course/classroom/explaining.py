@@ -19,12 +19,11 @@ MOST_SHOWN = 12  # numbers
 def explained(version: Version, part: Part, result: Result | None) -> dict[str, Any]:
     result = result or Result()
     status, message = result.verdicts.get(part.id, [NOT_ATTEMPTED, ""])
-    options = part.lettered(version.numbers["turn"]) if part.options else {}
+    options = version.options(part)
     given = result.given.get(part.id)
     if isinstance(given, list):
-        given = ", ".join(f"{x:.6g}" for x in given[:MOST_SHOWN]) + ", ..." * (
-            len(given) > MOST_SHOWN
-        )
+        more = ", ..." if len(given) > MOST_SHOWN else ""
+        given = ", ".join(f"{x:.6g}" for x in given[:MOST_SHOWN]) + more
     with suppress(Unreadable):
         given = read_letter(given, "".join(options)) if options else given
     why = UNRECOGNISED.sub("", message.partition("\nMark your written")[0]).strip()

@@ -35,8 +35,10 @@ def _from_the_book(grade: Grade) -> list[str]:
         version, part = Version.of(part_id)
         if part.kind == "number" and not grade.result.is_right(part_id) and mark(part_id, given):
             numbers.append(part_id)
-        if part.kind == "function" and len(code := _squeezed(version.solution(part))) > TELLING / 2:
-            functions += [part_id] * (code in _squeezed(given))
+        if part.kind == "function":
+            code = _squeezed(version.solution(part))
+            if len(code) > TELLING / 2 and code in _squeezed(given):
+                functions.append(part_id)
     said = {"the book's answer to": numbers, "the book's code for": functions}
     return [f"{what} {', '.join(parts)}" for what, parts in said.items() if parts]
 

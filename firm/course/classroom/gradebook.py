@@ -77,10 +77,8 @@ class Grade:
     @cached_property
     def checked(self) -> dict[str, float | None]:
         """What the checks alone give each question, and the ``score``."""
-        right = {q: sum(self.result.is_right(p.id) for p in ps) for q, ps in self._parts.items()}
-        return {
-            k: v if self.file else None for k, v in (right | {"score": sum(right.values())}).items()
-        }
+        marks = self.result.marks(self._parts)
+        return {column: mark if self.file else None for column, mark in marks.items()}
 
     @cached_property
     def questions(self) -> dict[str, float | None]:
@@ -100,6 +98,10 @@ class Grade:
         return sum(
             bool(w.answer) and (w.mark is None or w.has_changed) for w in self.written.values()
         )
+
+    @property
+    def message(self) -> str:
+        return self.hand[MESSAGE].value if MESSAGE in self.hand else ""
 
     @property
     def late(self) -> str:
@@ -128,9 +130,9 @@ class Grade:
 
     @property
     def status(self) -> str:
-        said = self.problems + ["not on the roster"] * (
-            bool(self._facts.roster) and not self.person.on_roster
-        )
+        said = list(self.problems)
+        if self._facts.roster and not self.person.on_roster:
+            said.append("not on the roster")
         for column, now in self.checked.items():
             if column in self.hand:
                 is_stale = self.hand[column].against != now
@@ -152,7 +154,9 @@ class Grade:
             sent, by = (datetime.fromisoformat(time).astimezone() for time in (sender.when, due))
             hours = (sent - by).total_seconds() / 3600
             return "" if hours <= 0 else f"{hours:.1f} hours late"
-        return "late" if sender.late else self.person.late * (sender.platform == "moodle")
+        if sender.late:
+            return "late"
+        return self.person.late if sender.platform == "moodle" else ""
 
 
 class Gradebook:

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +14,7 @@ from firm.course.classroom.course import digest
 from firm.course.classroom.released import Released
 from firm.course.questions.kernel import Kernel, Limits, call_in_kernel
 from firm.course.questions.marking import run_and_mark
+from firm.course.questions.model import Part
 from firm.course.questions.reading import NotANotebook, Notebook
 from firm.course.questions.verdicts import RIGHT
 
@@ -43,6 +44,11 @@ class Result:
 
     def is_right(self, part_id: str) -> bool:
         return self.verdicts.get(part_id, [""])[0] == RIGHT
+
+    def marks(self, parts: Mapping[str, Sequence[Part]]) -> dict[str, int]:
+        """Return how many parts of each question are right, and their total as the ``score``."""
+        right = {q: sum(self.is_right(part.id) for part in own) for q, own in parts.items()}
+        return right | {"score": sum(right.values())}
 
 
 def mark_file(

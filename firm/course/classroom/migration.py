@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from firm.course.classroom.course import Assignment, digest, load
-from firm.course.classroom.edits import read_mark
+from firm.course.classroom.edits import read_mark, read_sheet
 from firm.course.classroom.facts import Facts, set_by_hand
 from firm.course.classroom.gradebook import Gradebook, Written
 from firm.course.classroom.grading import Result
 from firm.course.classroom.layouts import Sender
 from firm.course.classroom.record import NAME, Record
 from firm.course.classroom.sheets import GRADES, KEY, OWN, WRITTEN
-from firm.course.classroom.tables import Row, as_rows, read_table
+from firm.course.classroom.tables import Row, as_rows
 
 MACHINES = ["student", "max_score", "status", "unmarked", "id", "part", "answer", "key points"]
 TAKEN = ["late", "flags", "message to student", KEY]  # by today's sheets
@@ -47,7 +47,8 @@ def migrate(record: Record, assignment: Assignment) -> None:
     computed = load(noted)["ours"] if noted.exists() else {}
 
     def subject(row: Row) -> tuple[str, Result]:
-        if (key := _key(row["student"])) not in students:
+        key = _key(row["student"])
+        if key not in students:
             students[key] = record.note("person", name=row["student"], ids={}), Result()
             if key in computed:  # their result was deleted, to drop them
                 set_by_hand(record, f"person {students[key][0]}", "dropped", True)
@@ -55,8 +56,7 @@ def migrate(record: Record, assignment: Assignment) -> None:
 
     for row in _rows(record, folder / GRADES, ["score", *assignment.parts]):
         who, result = subject(row)
-        checked = {q: sum(result.is_right(p.id) for p in ps) for q, ps in assignment.parts.items()}
-        checked["score"] = sum(checked.values())
+        checked = result.marks(assignment.parts)
         for column in [column for column in checked if row.get(column)]:
             mark = read_mark(row[column], None, f"{GRADES}: the {column} of {row['student']}")
             if mark not in computed.get(_key(row["student"]), {}).get(column, []):
@@ -81,7 +81,7 @@ def _person(record: Record, old: dict[str, Any], result: Result) -> int:
     ids = {"old": old["id"]} if old["id"] else {}
     key, code = record.note("person", name=name, ids=ids), sha256(str(old).encode()).hexdigest()
     sent = old.get("file") or "work.ipynb"
-    sender = asdict(Sender(name, sent, "old" * bool(ids), ids))
+    sender = asdict(Sender(name, sent, "old" if ids else "", ids))
     versions = old.get("versions") or ["unknown"]  # digests of the work that has counted
     file = record.add("file", digest=code, path=["", name, sent], sender=sender, versions=versions)
     record.add("placed", file=file, owners=[key])
@@ -93,8 +93,7 @@ def _rows(record: Record, path: Path, known: list[str]) -> list[Row]:
     if not path.exists():
         return []
     record.keep(path.read_bytes())
-    table = read_table(path, lambda line: "student" in map(str.casefold, line), "'student'")
-    return as_rows(path, table, MACHINES + known)
+    return as_rows(path, read_sheet(path), MACHINES + known)
 
 
 def _own_columns(record: Record, who: str, row: Row, ours: list[str]) -> None:

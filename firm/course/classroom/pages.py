@@ -11,7 +11,7 @@ from firm.course.classroom.course import digest
 from firm.course.classroom.explaining import explained, text_of
 from firm.course.classroom.facts import LASTING, Person
 from firm.course.classroom.flags import flags
-from firm.course.classroom.gradebook import MESSAGE, Grade, Gradebook
+from firm.course.classroom.gradebook import Grade, Gradebook
 from firm.course.classroom.placing import why_unplaced
 from firm.course.classroom.record import Record
 from firm.course.questions.verdicts import NOT_ATTEMPTED, RIGHT, WRONG
@@ -41,8 +41,7 @@ def feedback_page(book: Gradebook, grade: Grade) -> str:
             "prompt": text_of(version, version.question.prompt),
             "parts": [explained(version, part, grade.result) for part in parts],
         })  # fmt: skip
-    message = grade.hand[MESSAGE].value if MESSAGE in grade.hand else ""
-    return _page("feedback", book, grade=grade, questions=questions, message=message)
+    return _page("feedback", book, grade=grade, questions=questions, message=grade.message)
 
 
 def written_page(book: Gradebook) -> str:

@@ -34,13 +34,13 @@ def enrol(record: Record, roster: dict[str, Any]) -> None:
 def take_in(record: Record, paths: Sequence[Path], released: Released) -> None:
     """Keep every file that is new, with what its download says of its sender."""
     facts = Facts(record)
-    seen = {(f.digest, f.sender.name, f.sender.file, str(f.sender.ids)): f for f in facts.files}
+    seen = {_identity(file): file for file in facts.files}
     for files in downloads.batches(paths, record.path.parent):
         handed = [_kept(record, *pair) for pair in _with_senders(files, facts, released.name)]
         wrong = [_is_wrong(record, file, released) for file in handed]
         misplaced = wrong.count(True) > max(wrong.count(False), 1)
         for file in _not_replaced(record, handed, facts):
-            same = (file.digest, file.sender.name, file.sender.file, str(file.sender.ids))
+            same = _identity(file)
             if same in seen and (misplaced or seen[same].aside != WRONG_DOWNLOAD):
                 continue
             seen[same] = file
@@ -140,6 +140,11 @@ def why_unplaced(file: Handed, people: Sequence[Person]) -> str:
     )
 
 
+def _identity(file: Handed) -> tuple[str, ...]:
+    """The same content, under the same name, from the same sender, is the same file."""
+    return file.digest, file.sender.name, file.sender.file, str(file.sender.ids)
+
+
 def _named_by(file: Handed, people: Sequence[Person]) -> list[Person]:
     return named_in([PurePath(file.path[-1]).stem, *file.path[1:-1]], people)
 
@@ -188,21 +193,24 @@ def _with_senders(
 def _not_replaced(record: Record, handed: list[Handed], facts: Facts) -> list[Handed]:
     """Work that an earlier release graded keeps its result, or stays replaced if it was."""
     earlier = {work: file for file in facts.files for work in file.versions}
+    if not earlier:
+        return handed
     kept = []
-    for file in handed if earlier else []:
+    for file in handed:
         own = [
             f
             for f in handed
             if (f.sender.name, f.sender.ids) == (file.sender.name, file.sender.ids)
         ]
         sent = [f for f in own if downloads.is_notebook(f.path[-1])] or own[:1]
-        old = earlier.get(work := digest([[f.path[-1], f.digest] for f in sent]))
+        work = digest([[f.path[-1], f.digest] for f in sent])
+        old = earlier.get(work)
         if old and work != old.versions[-1]:
             continue
         if old and old.path[-1] == file.path[-1] and facts.result(file.digest) is None:
             record.note("result", digest=file.digest, limits=None, result=facts.result(old.digest))
         kept.append(file)
-    return kept if earlier else handed
+    return kept
 
 
 def _kept(record: Record, file: downloads.File, sender: Sender) -> Handed:

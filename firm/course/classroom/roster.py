@@ -37,8 +37,11 @@ def read_roster(path: Path) -> dict[str, Any]:
     if not entries:
         raise ValueError(f"{path} lists no students")
     seen = [(entry["name"].casefold(), entry["ids"]) for entry in entries]
-    if twice := next((entry["name"] for k, entry in enumerate(entries) if seen[k] in seen[:k]), ""):
-        raise ValueError(f"{path} lists {twice} twice; if they are two people, add an email column")
+    for k, entry in enumerate(entries):
+        if seen[k] in seen[:k]:
+            raise ValueError(
+                f"{path} lists {entry['name']} twice; if they are two people, add an email column"
+            )
     return {"platform": platform, "lines": lines, "entries": entries}
 
 
@@ -49,9 +52,9 @@ def _is_header(line: list[str]) -> bool:
 
 
 def _are_participants(identifiers: list[str]) -> bool:
-    words = {re.sub(r"\d+$", "", identifier) for identifier in identifiers}
+    prefixes = {re.sub(r"\d+$", "", identifier) for identifier in identifiers}
     numbered = all(map(PARTICIPANT.fullmatch, identifiers))
-    return numbered and len(words) == 1 and len(words.pop()) > 2
+    return numbered and len(prefixes) == 1 and len(prefixes.pop()) > 2
 
 
 def _entry(cells: dict[str, str], line: list[str], platform: str) -> dict[str, Any] | None:

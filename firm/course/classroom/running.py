@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from hashlib import sha256
 from pathlib import Path
 from threading import Event
@@ -34,7 +34,7 @@ class Outcome:
     ran: int  # students
     changes: list[str]
     uploads: list[str]
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
 
 
 @contextmanager

@@ -56,7 +56,7 @@ def _grades(book: Gradebook) -> list[Line]:
             "id": grade.person.id,
             "late": grade.late,
             "flags": "; ".join(flagged[grade.person.key]),
-            MESSAGE: grade.hand[MESSAGE].value if MESSAGE in grade.hand else "",
+            MESSAGE: grade.message,
         }
         found.append(Line(grade.subject, cells | _own(grade.hand), grade.checked))
     return found

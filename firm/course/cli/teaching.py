@@ -71,11 +71,10 @@ def grade(folder: Path, paths: tuple[Path, ...], due: datetime | None, **options
     click.echo(f"Students: {len(grades)}. Graded now: {done.ran}. With a problem: {troubled}.")
     if absent := [grade.person.label for grade in grades if not grade.file]:
         click.echo(f"Handed in nothing: {', '.join(absent)}.")
-    click.echo(
-        "\n  ".join(["Marks changed:", *done.changes])
-        if done.changes
-        else "No earlier mark changed."
-    )
+    if done.changes:
+        click.echo("\n  ".join(["Marks changed:", *done.changes]))
+    else:
+        click.echo("No earlier mark changed.")
     if unplaced:
         click.echo(
             f"Not placed. Name their students in {folder / 'files.csv'}, and run this again:"

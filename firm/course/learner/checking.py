@@ -17,9 +17,7 @@ from firm.course.questions.reading import (
     parts_checked,
     parts_held,
 )
-from firm.course.questions.verdicts import (
-    since_changed,
-)
+from firm.course.questions.verdicts import since_changed
 from firm.course.questions.versions import Version
 
 

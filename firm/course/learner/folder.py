@@ -49,14 +49,13 @@ def original_of(path: Path) -> Path:
 
 def in_use(folder: Path) -> dict[str, str]:
     """Return, for each lesson that is begun, the copy of its worksheet that was last saved."""
-    begun = [path for path in worksheets(folder) if not is_blank(path)]
-    return {original_of(p).stem: p.name for p in sorted(begun, key=lambda p: p.stat().st_mtime)}
+    oldest_first = sorted(_begun(folder), key=lambda path: path.stat().st_mtime)
+    return {original_of(path).stem: path.name for path in oldest_first}
 
 
 def work_in(folder: Path, carried: Records) -> tuple[Records, list[str]]:
     """Mark the worksheets that are begun. Return their answers, and what could not be marked."""
-    begun = [path for path in worksheets(folder) if not is_blank(path)]
-    earlier = _remembered(folder)
+    begun, earlier = _begun(folder), _remembered(folder)
     with threaded_map(cores()) as each:
         found = list(each(partial(_marked, earlier=earlier, carried=carried), begun))
     marks = {path.name: entry for path, entry in zip(begun, found, strict=True)}
@@ -66,6 +65,10 @@ def work_in(folder: Path, carried: Records) -> tuple[Records, list[str]]:
     work = frozenset(Work(*row) for entry in found for row in entry["work"])
     faults = [f"exercises/{name}: {e['fault']}" for name, e in marks.items() if "fault" in e]
     return Records(work), faults
+
+
+def _begun(folder: Path) -> list[Path]:
+    return [path for path in worksheets(folder) if not is_blank(path)]
 
 
 def _remembered(folder: Path) -> dict[str, Any]:

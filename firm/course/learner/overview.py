@@ -57,7 +57,8 @@ def _folded(lessons: list[Lesson], lines: list[str], records: Records) -> list[s
     hidden = [*reversed(not_begun), *done][: len(lines) - MOST_LINES + 1]
     counts = {"done": len({*hidden} & {*done}), "not begun": len({*hidden} - {*done})}
     rest = ", ".join(f"{count} more {state}" for state, count in counts.items() if count)
-    return [line for k, line in enumerate(lines) if k not in hidden] + [f"({rest})"] * bool(rest)
+    shown = [line for k, line in enumerate(lines) if k not in hidden]
+    return [*shown, f"({rest})"] if rest else shown
 
 
 def _lesson(group: QuestionSet, records: Records) -> Lesson:

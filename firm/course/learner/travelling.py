@@ -16,7 +16,8 @@ def as_code(text: str, part: Part) -> str:
     if part.kind == "number":
         with suppress(Unreadable):
             numbers = read_given(text, part.shape.count("..."))
-            return f"{part.name} = {f'[{as_text(numbers)}]' if numbers[1:] else as_text(numbers)}"
+            value = f"[{as_text(numbers)}]" if len(numbers) > 1 else as_text(numbers)
+            return f"{part.name} = {value}"
     return f"{part.name} = {text!r}"
 
 

@@ -144,7 +144,7 @@ def _function(answer: Any, version: Version, part: Part) -> Verdict:
 
 
 def _choice(answer: Any, version: Version, part: Part) -> Verdict:
-    options = part.lettered(version.numbers["turn"])
+    options = version.options(part)
     chosen = options[read_letter(answer, "".join(options))]
     feedback = version.fill(chosen[1])
     return (

@@ -12,19 +12,9 @@ from firm.course.questions import bank, checks
 from firm.course.questions.blanks import TEXT_STUB, cell_id
 from firm.course.questions.kernel import CellFailed, Kernel
 from firm.course.questions.model import Numbers
-from firm.course.questions.reading import (
-    Cell,
-    Notebook,
-    parts_checked,
-)
+from firm.course.questions.reading import Cell, Notebook, parts_checked
 from firm.course.questions.text import wrapped
-from firm.course.questions.verdicts import (
-    NOT_ATTEMPTED,
-    OUT_OF_DATE,
-    RIGHT,
-    WRONG,
-    Verdict,
-)
+from firm.course.questions.verdicts import NOT_ATTEMPTED, OUT_OF_DATE, RIGHT, WRONG, Verdict
 from firm.course.questions.versions import Version
 
 OUR_PROSE = ("intro", "-prompt", "-ask", "-written", "onward")
@@ -94,10 +84,11 @@ def run_and_mark(
                 if original := original_of(cell):
                     kernel.run(original)
             owner = bank.tidy(cell.name.removesuffix("-answer"))
-            where = f"cell {number}" + f" (the answer to {owner})" * (owner in parts)
+            where = f"cell {number} (the answer to {owner})" if owner in parts else f"cell {number}"
             explained = recent or any(part in blame for part in checked)
             if not (checked and explained and str(failure).startswith("NameError")):
-                report.failures.append(recent := f"{where}: {failure}")
+                recent = f"{where}: {failure}"
+                report.failures.append(recent)
             if owner in parts:
                 blame[owner], recent = recent, ""
                 continue

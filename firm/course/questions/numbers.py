@@ -68,11 +68,10 @@ def read_given(answer: Any, count: int) -> list[float]:
     """Return exactly ``count`` finite numbers, or raise ``Unreadable``."""
     given = read_numbers(answer, count)
     if len(given) != count:
-        comma = isinstance(answer, tuple) and count == 1 and len(given) == 2
-        raise Unreadable(
-            f"The question asks for {count} number{'s' * (count > 1)}, and that is {len(given)}."
-            + " In Python a comma separates numbers: use a decimal point." * comma
-        )
+        why = f"The question asks for {count} number{'s' * (count > 1)}, and that is {len(given)}."
+        if isinstance(answer, tuple) and count == 1 and len(given) == 2:
+            why += " In Python a comma separates numbers: use a decimal point."
+        raise Unreadable(why)
     if not all(map(math.isfinite, given)):
         raise Unreadable("That is NaN or infinite. Look for a missing value or a division by zero.")
     return given

@@ -1,6 +1,6 @@
 """One version of a question: its text and code with the numbers filled in, and its answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from textwrap import indent
 from typing import Any
@@ -48,9 +48,13 @@ class Version:
     def fill(self, text: str) -> str:
         return filled(text, self._values)
 
+    def options(self, part: Part) -> dict[str, Sequence[str]]:
+        """Return a choice's options by their letters in this version. Other parts have none."""
+        return part.lettered(self.numbers["turn"]) if part.options else {}
+
     def wording(self, part: Part) -> list[str]:
         """Return the texts that put a part to a learner, in the order that they are read."""
-        options = part.lettered(self.numbers["turn"]).values() if part.options else []
+        options = self.options(part).values()
         texts = [self.question.prompt, part.ask, *(option[0] for option in options)]
         return [self.fill(text) for text in texts]
 
@@ -94,7 +98,8 @@ class Version:
     def wrong_answers(self, part: Part) -> Iterator[tuple[Any, str]]:
         """Yield what each listed mistake leads to, and its feedback."""
         for mistake in part.mistakes:
-            if (code := self.code(part, mistake)) not in self._wrong:
+            code = self.code(part, mistake)
+            if code not in self._wrong:
                 self._wrong[code] = run(code, self.before(part))[part.name]
             yield self._wrong[code], self.fill(mistake.says)
 

@@ -28,7 +28,7 @@ def asked(version: Version, part: Part, in_code: bool = True) -> str:
         return f"{text} *Give a whole number.*"
     if part.kind == "number":
         return f"{text} *Give {'them' if ',' in part.shape else 'it'} to {PLACES[part.decimals]}.*"
-    options = part.lettered(version.numbers["turn"]) if part.options else {}
+    options = version.options(part)
     listed = "".join(f"\n- **{k}.** {version.fill(option[0])}" for k, option in options.items())
     how = " *Give the letter, in quotes.*" if in_code else ""
     return f"{text}{how}\n{listed}" if options else text
