@@ -7,6 +7,7 @@ import pandas as pd
 
 from firm import combine
 from firm._base.arrays import Array, CannotFit, Positions, ratio
+from firm._base.waiting import with_bar
 from firm.crosssection.standardise import has_any, neutral_zscore, zscore_with_gaps
 from firm.evaluation.walks import Walk
 from firm.rules.history import History
@@ -20,7 +21,8 @@ def walk_regressor(label: str, regressor: Any, history: History, dates: range) -
     forecasts = np.full((len(dates), N), np.nan)
     weights = np.full((len(dates), K), np.nan)
     failure = ""
-    for first in range(0, len(dates), history.hold):
+    refits = range(0, len(dates), history.hold)
+    for first in with_bar(refits, len(refits), f"Fitting {label}"):
         try:
             model = _fitted(regressor, history.at(dates[first]))
         except CannotFit as error:

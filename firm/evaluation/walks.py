@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeGuard
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -108,7 +108,7 @@ def fit_rules(
     blocks = list(history.blocks(refits))
     for pasts in with_bar(blocks, len(blocks), "Fitting the rules"):
         # A rule that cannot be fitted on some date of a block is tried on each.
-        singly = [k for k, rule in rules.items() if not (_is_quick(rule) and fits(k, pasts))]
+        singly = [k for k, rule in rules.items() if not (takes_many(rule) and fits(k, pasts))]
         for past in pasts if singly else []:
             for label in singly:
                 fits(label, past)
@@ -118,17 +118,10 @@ def fit_rules(
     return weights, penalties, failures
 
 
-def _is_quick(rule: Rule) -> bool:
-    return takes_many(rule.choose if _only_chooses(rule) else rule)
-
-
-def _only_chooses(rule: Rule) -> TypeGuard[Penalised]:
-    return type(rule).__call__ is Penalised.__call__
-
-
 def _fit(rule: Rule, past: Known) -> tuple[Any, Array]:
     """Return a rule's penalty, if it has one, and its weights."""
     if not isinstance(rule, Penalised):
         return np.nan, past.ask(rule)
     penalty, w = rule.choose(past)
-    return penalty, w if _only_chooses(rule) else past.ask(rule)
+    has_its_own_call = type(rule).__call__ is not Penalised.__call__
+    return penalty, past.ask(rule) if has_its_own_call else w

@@ -55,6 +55,7 @@ def sequential(past: Known) -> Array:
     return unit_weights(scale * w)
 
 
+@many_dates
 @dataclass(frozen=True)
 class MaxICIR:
     """``w = inv(Sigma) mu``: the best mean IC for its sd. ``combine.max_icir`` explains it."""
@@ -65,6 +66,5 @@ class MaxICIR:
         if self.shrink is not None:
             number(self.shrink, "shrink", most=1)
 
-    @many_dates
     def __call__(self, past: Known) -> Array:
         return max_icir_from_sums(past.ic_sums, self.shrink)

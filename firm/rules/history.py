@@ -63,7 +63,7 @@ class History:
 class Replay:
     """Fits candidates once on each date, and keeps the score."""
 
-    def __init__(self, history: History, candidates: Candidates) -> None:
+    def __init__(self, history: History, candidates: Any) -> None:
         self.history, self.candidates = history, candidates
         self.fitted: dict[int, Array] = {}
         self.sums: list[Array] = []  # row s of each covers the dates before s
@@ -75,40 +75,41 @@ class Replay:
         self.can_be_tried = (n > 0) & (so_far[stop] > so_far[start])
 
     def weights(self, past: Known) -> Array:
-        dates = np.ravel(past._today).tolist()
+        dates, is_one = np.ravel(past._today).tolist(), isinstance(past, Past)
         if not all(t in self.fitted for t in dates):
-            W = past._call(self.candidates)
-            self.fitted.update(zip(dates, W if isinstance(past, Pasts) else [W], strict=True))
+            W = np.array(self.candidates(past))
+            self.fitted.update(zip(dates, [W] if is_one else W, strict=True))
         W = np.array([self.fitted[t] for t in dates])
-        return W if isinstance(past, Pasts) else W[0]
+        return W[0] if is_one else W
 
     def record(self, stop: Any, count: int) -> TrackRecord:
         """Return the record of ``count`` candidates on the dates before each ``stop``."""
-        if not self.sums:
-            T = len(self.can_be_tried)
-            self.sums = [np.zeros((T + 1, *shape)) for shape in [[count], [count, count], [count]]]
-        if np.max(stop) > self.scored:
-            self._score(np.arange(self.scored, np.max(stop)))
-        return TrackRecord(*(sums.take(stop, axis=0) for sums in self.sums))
+        return TrackRecord(*(sums.take(stop, axis=0) for sums in self._sums(count)))
 
-    def _score(self, dates: Positions) -> None:
-        tried = dates[self.can_be_tried[dates]].tolist()
+    def catch_up(self, stop: int) -> None:
+        """Try the candidates on the dates before ``stop``, wherever they can be fitted."""
+        first, self.scored = self.scored, max(self.scored, stop)
+        tried = (first + np.flatnonzero(self.can_be_tried[first:stop])).tolist()
         for pasts in self.history.blocks([t for t in tried if t not in self.fitted]):
-            self._catch_up(pasts)
+            self._fit(pasts)
         moments = self.history.panel.moments
         for pasts in self.history.blocks([t for t in tried if t in self.fitted]):
             t, W = pasts._today, self.weights(pasts)
             n, gram, cross = moments.n[t, None], moments.gram[t], moments.cross[t]
             new = blend_ics(W, gram, cross), n[..., None] * W @ gram @ W.mT, n * np.matvec(W, cross)
-            for sums, part in zip(self.sums, new, strict=True):
+            for sums, part in zip(self._sums(W.shape[1]), new, strict=True):
                 sums[t + 1] = part
-        rows, self.scored = slice(self.scored, dates[-1] + 2), dates[-1] + 1
         for sums in self.sums:
-            sums[rows] = sums[rows].cumsum(axis=0)
+            sums[first : stop + 1] = sums[first : stop + 1].cumsum(axis=0)
 
-    def _catch_up(self, pasts: Pasts) -> None:
-        """A date on which the candidates cannot be fitted is left out of their record."""
-        if takes_many(self.candidates):
+    def _sums(self, count: int) -> list[Array]:
+        if not self.sums:
+            T = len(self.can_be_tried)
+            self.sums = [np.zeros((T + 1, *shape)) for shape in [[count], [count, count], [count]]]
+        return self.sums
+
+    def _fit(self, pasts: Pasts) -> None:
+        if takes_many(getattr(self.candidates, "__self__", None)):
             with suppress(CannotFit):
                 self.weights(pasts)
                 return

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -120,11 +120,9 @@ class Past:
         folds of one date each, purged by the panel's horizon.
         """
         replay = self._history.replay_of(candidates)
+        replay.catch_up(self._dates.stop)
         weights = replay.weights(self)
         return weights, replay.record(self._dates.stop, len(weights))
-
-    def _call(self, function: Callable[..., Any]) -> Any:
-        return function(self)
 
     @property
     def _totals(self) -> Totals:

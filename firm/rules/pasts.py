@@ -2,15 +2,14 @@
 
 Fitting a small matrix takes less time than Python takes to ask for it. So the built-in rules are
 written with ``...`` for that axis, and the same lines serve one ``Past`` or a few hundred. Any
-other rule is handed one ``Past`` at a time.
+other rule is handed one ``Past`` at a time, in the order of the dates.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from firm._base.arrays import Array, Positions
@@ -21,19 +20,20 @@ from firm.rules.past import Candidates, Past, TrackRecord
 if TYPE_CHECKING:
     from firm.rules.history import History
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+BuiltIn = TypeVar("BuiltIn")
+_TAKE_MANY: list[Any] = []
 
 
-def many_dates(function: Function) -> Function:
-    """Mark a rule, or a method of one, that takes ``Pasts`` as well as a ``Past``."""
-    vars(function)["takes_many"] = True
-    return function
+def many_dates(rule: BuiltIn) -> BuiltIn:
+    """Mark a function, or a class of rules, that takes ``Pasts`` as well as a ``Past``."""
+    _TAKE_MANY.append(rule)
+    return rule
 
 
-def takes_many(function: Any) -> bool:
-    """A subclass that overrides a marked method has lost the mark, as has a wrapper around one."""
-    is_marked = [getattr(f, "takes_many", False) for f in (function, type(function).__call__)]
-    return any(is_marked) and not hasattr(function, "__wrapped__")
+def takes_many(rule: Any) -> bool:
+    """Is it ours through and through? A subclass or a base of yours may remember what it sees."""
+    is_ours = any(rule is ours or type(rule) is ours for ours in _TAKE_MANY)
+    return is_ours and all(map(takes_many, getattr(rule, "bases", [])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,16 +70,14 @@ class Pasts:
         return self._correlations
 
     def ask(self, rule: Any) -> Array:
-        return rule(self) if takes_many(rule) else np.array([past.ask(rule) for past in self])
+        return rule(self)
 
     def replay(self, candidates: Candidates) -> tuple[Array, TrackRecord]:
         replay = self._history.replay_of(candidates)
         weights = replay.weights(self)
         _, stops = self._history.window_of(self._today)
+        replay.catch_up(stops[-1])
         return weights, replay.record(stops, weights.shape[-2])
-
-    def _call(self, function: Callable[..., Any]) -> Any:
-        return function(self) if takes_many(function) else np.array([*map(function, self)])
 
     @cached_property
     def _totals(self) -> Totals:

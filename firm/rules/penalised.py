@@ -10,7 +10,6 @@ from firm._base.arrays import Array, number
 from firm.combine.solvers import lasso_path, ridge_path
 from firm.combine.weights import shrink_to_equal, unit_weights
 from firm.rules.classical import ols
-from firm.rules.past import Past
 from firm.rules.pasts import Known, many_dates
 
 Penalty = float | Sequence[float] | None
@@ -46,20 +45,19 @@ class Penalised(ABC):
         return self._grid[0] if len(self._grid) == 1 else self.grid
 
     @abstractmethod
-    def candidates(self, past: Past) -> Array:
+    def candidates(self, past: Any) -> Array:
         """Return the weights at each penalty, as (penalties, signals)."""
 
-    @many_dates
     def choose(self, past: Known) -> tuple[Any, Array]:
         """Return today's penalty and its weights."""
         if len(self._grid) == 1:
-            return self._grid[0], past._call(self.candidates)[..., 0, :]
+            return self._grid[0], self.candidates(past)[..., 0, :]
         weights, record = past.replay(self.candidates)
         best = record.ic.round(9).argmax(axis=-1)
         chosen = np.take_along_axis(weights, best[..., None, None], axis=-2)
         return np.take(self._grid, best).tolist(), chosen[..., 0, :]
 
-    def __call__(self, past: Past) -> Array:
+    def __call__(self, past: Known) -> Array:
         _, w = self.choose(past)
         return w
 
@@ -67,6 +65,7 @@ class Penalised(ABC):
         return f"{type(self).__name__}({self.name}={self.penalty})"
 
 
+@many_dates
 class Shrunk(Penalised):
     """``(1 - lam) w + lam / K``: move the regression's weights toward equal weights.
 
@@ -78,12 +77,12 @@ class Shrunk(Penalised):
     def __init__(self, lam: Penalty = None) -> None:
         super().__init__("lam", [k / 10 for k in range(11)] if lam is None else lam, most=1)
 
-    @many_dates
     def candidates(self, past: Known) -> Array:
         lam = np.array(self.grid)[:, None]
         return shrink_to_equal(ols(past)[..., None, :], lam)
 
 
+@many_dates
 class Ridge(Penalised):
     """``w = inv(C + alpha I) rho``, as in ``combine.ridge``.
 
@@ -96,12 +95,12 @@ class Ridge(Penalised):
         grid = [0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]
         super().__init__("alpha", grid if alpha is None else alpha)
 
-    @many_dates
     def candidates(self, past: Known) -> Array:
         C, rho = past.pooled
         return unit_weights(ridge_path(C, rho, self.grid))
 
 
+@many_dates
 class Lasso(Penalised):
     """``w = argmin w'C w / 2 - w'rho + alpha sum(abs(w))``, as in ``combine.lasso``.
 
@@ -114,7 +113,6 @@ class Lasso(Penalised):
         grid = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1]
         super().__init__("alpha", grid if alpha is None else alpha)
 
-    @many_dates
     def candidates(self, past: Known) -> Array:
         C, rho = past.pooled
         return unit_weights(lasso_path(C, rho, self.grid))

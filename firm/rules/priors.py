@@ -18,6 +18,7 @@ from firm.rules.penalised import Penalised, Penalty
 UNRELATED = 0.05  # clusters that correlate less than this are never joined
 
 
+@many_dates
 @dataclass(frozen=True, eq=False)
 class Hierarchical:
     """Blend the signals within each theme, and then blend the themes.
@@ -38,10 +39,9 @@ class Hierarchical:
             raise ValueError("within and across must each be 'equal' or 'ic'")
         object.__setattr__(self, "themes", _own_themes(self.themes))
 
-    @many_dates
     def __call__(self, past: Known) -> Array:
         C, rho = past.pooled
-        theme = past._call(self.theme_of)
+        theme = self.theme_of(past)
         W = np.eye(theme.max() + 1)[theme].mT  # a row for each theme, marking its members
         if self.within == "ic":
             by_ic = W * np.maximum(past.mean_ic, 0)[..., None, :]
@@ -50,7 +50,6 @@ class Hierarchical:
         shares = np.matvec(W, rho).clip(min=0) if self.across == "ic" else np.ones(W.shape[:-1])
         return unit_weights(np.vecmat(unit_weights(shares), W))
 
-    @many_dates
     def theme_of(self, past: Known) -> Positions:
         """Return each signal's theme, numbered from 0."""
         if self.themes is None or isinstance(self.themes, int):
@@ -95,6 +94,7 @@ def _clusters(C: Array, count: int | None) -> Positions:
     return np.apply_along_axis(clustered, -1, pairs) - 1
 
 
+@many_dates
 class Bayes(Penalised):
     """``w = w0 + inv(C + alpha I) (rho - C w0)``: a ridge that pulls toward equal weights ``w0``.
 
@@ -110,7 +110,6 @@ class Bayes(Penalised):
         grid = [1e2, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6]
         super().__init__("strength", grid if strength is None else strength)
 
-    @many_dates
     def candidates(self, past: Known) -> Array:
         C, rho = past.pooled
         rows = np.maximum(past._totals.n, 1)

@@ -16,6 +16,7 @@ from firm.rules.past import Rule
 from firm.rules.pasts import Known, many_dates
 
 
+@many_dates
 @dataclass(frozen=True)
 class Stack:
     """``w = mix W``: the bases' weights, mixed by non-negative regression on their forecasts.
@@ -28,13 +29,11 @@ class Stack:
     def __post_init__(self) -> None:
         object.__setattr__(self, "bases", as_rules(self.bases))
 
-    @many_dates
     def __call__(self, past: Known) -> Array:
         W, record = past.replay(self.candidates)
         mix = unit_weights(non_negative_fit(record.gram, record.cross))
         return unit_weights(np.vecmat(mix, W))
 
-    @many_dates
     def candidates(self, past: Known) -> Array:
         """Return each base's weights, scaled to a composite of variance 1 over the window."""
         C, _ = past.pooled

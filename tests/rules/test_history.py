@@ -67,7 +67,7 @@ def test_many_dates_at_once_equal_one_at_a_time(name, horizon, window, hold, mon
     rule, panel = rules.BY_NAME[name], Panel(X, y, horizon)
     monkeypatch.setattr("firm.rules.history.BLOCK_SIZE", 7 * 20**2)  # blocks of seven dates
     together = compare(panel, {"rule": rule}, 1, window, refit_every=hold).weights["rule"]
-    monkeypatch.setattr("firm.evaluation.walks._is_quick", lambda _: False)
+    monkeypatch.setattr("firm.evaluation.walks.takes_many", lambda _: False)
     monkeypatch.setattr("firm.rules.history.takes_many", lambda _: False)
     singly = compare(panel, {"rule": rule}, 1, window, refit_every=hold).weights["rule"]
     assert_allclose(together, singly, atol=1e-9)

@@ -108,3 +108,31 @@ def test_a_later_target_that_takes_longer_changes_nothing_before_it(costs):
     firm.compare(whole.panel, [lambda past: seen.setdefault(past._today, len(past.y)) * np.ones(3)])
     for today, count in seen.items():
         assert days[days.get_loc(ends[count - 1]) + 20] <= ends[today]
+
+
+class Remembers:
+    """A student's rule that learns as it goes, and hands back the same array every time."""
+
+    def __init__(self):
+        self.w = np.ones(4)
+
+    def __call__(self, past):
+        self.w += np.nansum(past.ic[-1:], axis=0)
+        return self.w
+
+
+class RemembersAsARidge(rules.Ridge):
+    def candidates(self, past):
+        return super().candidates(past) + vars(self).setdefault("own", Remembers())(past)
+
+
+@pytest.mark.parametrize(
+    "make", [Remembers, RemembersAsARidge, lambda: rules.Stack([Remembers(), "ols"])]
+)
+def test_nor_for_a_rule_of_your_own_that_keeps_state(make):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(40, 30, 4)), rng.normal(size=(40, 30))
+    other = np.vstack([y[:25], X[25:, :, 0]])
+    a, b = (firm.compare(firm.Panel(X, t), {"own": make()}).weights["own"] for t in (y, other))
+    assert a.loc[:25].equals(b.loc[:25])
+    assert not a.equals(b)

@@ -1,11 +1,12 @@
 """Take in entries, and keep every one. An entrant's latest counts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path, PurePath
 from time import time_ns
+from typing import NamedTuple
 
 from firm._base.arrays import Array
 from firm.course.challenge.reading import read_entry
@@ -15,6 +16,13 @@ from firm.course.classroom.owners import COPY
 
 WRITTEN = "entries/written.txt"
 TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".ods", ".numbers", ".zip"}  # most are told why not
+HANDED_OUT = {"history", "future"}
+
+
+class Sent(NamedTuple):
+    file: downloads.File
+    sender: layouts.Sender
+    source: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,24 +47,21 @@ class Entry:
 
 
 def take_in(folder: Path, paths: Sequence[Path], secret: Secret) -> tuple[int, list[str]]:
-    """Keep each file that is sound and new. Return how many there were, and the faults."""
-    kept, faults, sheets = _kept(folder), [], written(folder)
-    files = list(_handed_in(folder, paths))
-    for file, sender, source in files:
-        own = [entry.digest for entry in kept if entry.entrant == (sender.name, source)]
-        try:
-            content = file.read()
-            digest = sha256(content).hexdigest()
-            if digest in own[:-1]:
-                raise ValueError("it was handed in before, and the later one still counts")
-            if digest not in own + sheets and file.name != "memos.csv":
-                scores, notes = read_entry(content, secret)
-                entry = Entry(sender.name, source, sender.ids, sender.late, digest, notes, scores)
-                kept.append(entry)
-                _keep(entry, folder / "entries" / f"{time_ns()}-{len(kept):06}.npz")
-        except ValueError as why:
-            faults.append(f"{'/'.join(file.parts[-2:])} was not scored: {why}.")
-    return len(files), faults
+    """Keep each entrant's file, if sound and new. Return how many were sound, and the faults."""
+    kept, sound, faults = _kept(folder), 0, list[str]()
+    for sent in _handed_in(folder, paths):
+        entry = _one_of(sent, secret, faults)
+        if entry is None:
+            continue
+        own = [other.digest for other in kept if other.entrant == entry.entrant]
+        if entry.digest in own[:-1]:
+            faults.append(f"{entry.name} handed this in before. The later entry still counts.")
+            continue
+        sound += 1
+        if entry.digest not in own:
+            kept.append(entry)
+            _keep(entry, folder / "entries" / f"{time_ns()}-{len(kept):06}.npz")
+    return sound, faults
 
 
 def latest(folder: Path) -> dict[str, Entry]:
@@ -90,30 +95,58 @@ def _kept(folder: Path) -> list[Entry]:
     return [Entry(**read_arrays(path)) for path in sorted(folder.glob("entries/*.npz"))]
 
 
-def _handed_in(
-    folder: Path, paths: Sequence[Path]
-) -> Iterator[tuple[downloads.File, layouts.Sender, str]]:
-    """From a folder or a zip, take the tables, and pass over memos and copies of the handout."""
+def _handed_in(folder: Path, paths: Sequence[Path]) -> Iterator[list[Sent]]:
+    """Yield each entrant's files. Plain ones in a folder or a zip count if they are tables."""
+    ours = [folder / "memos.csv"]
+    if (folder / "scores.csv").exists() and _digest(folder / "scores.csv") in written(folder):
+        ours.append(folder / "scores.csv")
+    paths = [path for path in paths if path.resolve() not in map(Path.resolve, ours)]
     named = [path for path in paths if path.is_file() and path.suffix.lower() != ".zip"]
-    for group in [[path] for path in paths if path not in named] + [named] * bool(named):
+    for group in filter(None, [*([path] for path in paths if path not in named), named]):
         files = [file for batch in downloads.batches(group, folder) for file in batch]
-        pairs = zip(files, layouts.senders(files, ()), strict=True)
-        tables = [pair for pair in pairs if group is named or _is_an_entry(*pair)]
-        if not tables:
-            raise ValueError(f"there is no CSV file of scores in {group[0]}")
-        for file, sender in sorted(tables, key=_when_sent):
+        by_entrant = defaultdict(list)
+        for file, sender in zip(files, layouts.senders(files, ()), strict=True):
+            stem = PurePath(file.name).stem
             if sender:
-                yield file, sender, next(iter(sender.ids.values()), sender.platform)
-            else:
-                plain = layouts.Sender(PurePath(file.name).stem, file.name)
-                yield file, plain, "".join(file.parts[-2:-1])
+                for name, ids in [(sender.name, sender.ids), *sender.partners]:
+                    source = next(iter(ids.values()), sender.platform)
+                    each = replace(sender, name=name, ids=ids)
+                    by_entrant[name, source].append(Sent(file, each, source))
+            elif group is named or (_is_a_table(file) and COPY.sub("", stem) not in HANDED_OUT):
+                source = "".join(file.parts[-2:-1])
+                by_entrant[stem, source].append(Sent(file, layouts.Sender(stem, file.name), source))
+        if not by_entrant:
+            raise ValueError(f"there is no CSV file of scores in {group[0]}")
+        yield from by_entrant.values()
 
 
-def _is_an_entry(file: downloads.File, sender: layouts.Sender | None) -> bool:
-    path = PurePath((sender.file if sender else file.name).lower())
-    return path.suffix in TABLES and COPY.sub("", path.stem) not in ("history", "future")
+def _one_of(sent: list[Sent], secret: Secret, faults: list[str]) -> Entry | None:
+    """Return the sound file of the latest attempt that has one. Add to ``faults`` what is wrong."""
+    tables = [one for one in sent if _is_a_table(one.file)] or sent[-1:]
+    for when in sorted({one.sender.when for one in tables}, reverse=True):
+        sound = {}
+        for file, sender, source in (one for one in tables if one.sender.when == when):
+            try:
+                content = file.read()
+                scores, notes = read_entry(content, secret)
+            except ValueError as why:
+                faults.append(f"{'/'.join(file.parts[-2:])} was not scored: {why}.")
+                continue
+            digest = sha256(content).hexdigest()
+            entry = Entry(sender.name, source, sender.ids, sender.late, digest, notes, scores)
+            sound[digest] = file.name, entry
+        if len(sound) > 1:
+            both = " and ".join(name for name, _ in sound.values())
+            faults.append(f"{both} are from one entrant, so none was scored. Score one alone.")
+            return None
+        if sound:
+            return next(iter(sound.values()))[1]
+    return None
 
 
-def _when_sent(pair: tuple[downloads.File, layouts.Sender | None]) -> tuple[int, str]:
-    _, sender = pair
-    return (int(sender.attachment or 0), sender.when) if sender else (0, "")
+def _is_a_table(file: downloads.File) -> bool:
+    return PurePath(file.name).suffix.lower() in TABLES
+
+
+def _digest(path: Path) -> str:
+    return sha256(path.read_bytes()).hexdigest()

@@ -1,5 +1,6 @@
 """The one sheet that an instructor fills in: whose each entry is, and what its memo earned."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -7,7 +8,6 @@ from typing import NamedTuple
 from firm._base.files import drafted
 from firm.course.challenge.entries import Entry
 from firm.course.classroom.tables import Row, as_csv, as_rows, read_table
-from firm.course.questions.numbers import read_given
 
 SHEET = "memos.csv"
 HEADERS = ["entry", "student", "memo", "comment", "key"]
@@ -29,10 +29,8 @@ def read_memos(folder: Path) -> dict[str, Memo]:
     found: dict[str, Memo] = {}
     for row in _rows(folder):
         where = f"{folder / SHEET}, in the row of {row['entry']!r}"
-        try:
-            mark = read_given(row["memo"], 1)[0] if row["memo"] and "/" not in row["memo"] else None
-        except ValueError:
-            mark = None
+        typed = row["memo"].replace(",", ".")
+        mark = float(typed) if re.fullmatch(r"\d*\.?\d+", typed) else None
         if row["memo"] and (mark is None or not 0 <= mark <= MOST):
             raise ValueError(f"{where}: a memo gets a number from 0 to {MOST}, not {row['memo']!r}")
         memo = Memo(row["student"], mark, row["comment"])

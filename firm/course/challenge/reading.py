@@ -29,8 +29,8 @@ def read_entry(content: bytes, secret: Secret) -> Read:
     wanted = pd.PeriodIndex(secret.dates, freq="M")
     is_history = np.asarray(months < wanted[0])
     if is_history.all():
-        raise ValueError("its dates are all before the future's; score the rows of future.csv")
-    notes = [f"{is_history.sum():,} rows from the history were left out"] * int(is_history.any())
+        first = table["date"].iloc[0]
+        raise ValueError(f"its dates, read as {months[0]} from {first!r}, are before the future's")
     table, t = table[~is_history], wanted.get_indexer(months[~is_history])
     _refuse(table["date"], t < 0, "is not one of the future's dates")
     i = pd.Index(secret.names).get_indexer(pd.Index(table["name"].str.upper()))
@@ -48,9 +48,12 @@ def read_entry(content: bytes, secret: Secret) -> Read:
     has_view = np.fmax.reduce(scores, axis=1) > np.fmin.reduce(scores, axis=1)
     if not has_view.any():
         raise ValueError("on every date its scores are blank or all the same, so it holds nothing")
-    notes += [f"{np.isnan(scores).sum():,} blank scores are not held"] * int(np.isnan(scores).any())
-    notes += [f"on {np.sum(~has_view)} dates it holds nothing"] * int(not has_view.all())
-    return Read(scores, notes)
+    counts = {
+        "rows from the history, left out": is_history.sum(),
+        "blank scores, not held": np.isnan(scores).sum(),
+        "dates with no position": np.sum(~has_view),
+    }
+    return Read(scores, [f"{what}: {count:,}" for what, count in counts.items() if count])
 
 
 def _table(content: bytes) -> pd.DataFrame:

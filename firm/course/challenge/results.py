@@ -23,9 +23,12 @@ class Result:
 
     @property
     def notes(self) -> list[str]:
-        ahead = "it reads later rows, so its closest blend of earlier rows was traded in its place"
-        again = f"try {self.entry.tries}"
-        return [ahead] * self.fit.reads_ahead + self.entry.notes + [again] * (self.entry.tries > 1)
+        notes = list(self.entry.notes)
+        if self.fit.reads_ahead:
+            notes.insert(0, "it reads later rows, so its closest blend of earlier rows was traded")
+        if self.entry.tries > 1:
+            notes.append(f"try {self.entry.tries}")
+        return notes
 
 
 class Results:

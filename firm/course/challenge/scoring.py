@@ -38,9 +38,9 @@ def score(folder: str | Path, files: Iterable[str | Path] = ()) -> Scored:
     folder = Path(folder).expanduser()
     files = [files] if isinstance(files, str | Path) else files
     secret = Secret.load(folder)
-    offered, faults = take_in(folder, [Path(file).expanduser() for file in files], secret)
+    sound, faults = take_in(folder, [Path(file).expanduser() for file in files], secret)
     results = Results(folder, secret)
-    if not results.entries or (faults and len(faults) == offered):
+    if not results.entries or (faults and not sound):
         raise ValueError("\n".join(faults) or "nothing has been scored yet; name a CSV of scores")
     add_rows(folder, results.entries)
 

@@ -18,7 +18,7 @@ from firm.course.questions.numbers import fault_in_numbers
 from firm.course.questions.typed import Unreadable, is_blank
 
 PRACTICE, MOCK, MINUTES = 15, 8, 40  # questions in each kind of sitting, and a mock's length
-LATE = 0.6  # the score of code that is right, but took too long
+UNFINISHED = 0.6  # the most for a chain that is left, or code that took too long
 WEAK = 0.7  # a topic that scores less than this needs rereading
 
 
@@ -116,7 +116,7 @@ class Session:
         verdict = verdict_on_source(code, version_of(asked.drill), asked.drill.code)
         if not verdict:
             raise Unreadable(f"Not yet. {verdict.message or 'Write the body of the function.'}")
-        self._save(asked, 1 if in_time else LATE)
+        self._save(asked, 1 if in_time else UNFINISHED)
         return "Right." if in_time else f"Right. It took over {asked.drill.minutes} minutes."
 
     def skip(self, asked: Asked) -> None:
@@ -124,17 +124,19 @@ class Session:
         self.skipped.add(asked.drill.id)
 
     def summary(self, link: Callable[[QuestionSet], str] = lesson_file) -> str:
-        """Return the score, the weak topics and what to do next, as Markdown."""
+        """End the sitting. Return the score, the weak topics and what to do next, as Markdown."""
+        if 0 < len(self.marks) < len(self.steps):
+            self._record(self.steps[0], min(mean(self.marks), UNFINISHED))
+            self.marks = []
+        opening = "Time is up. " if self.out_of_time else ""
         if not self.scores:
-            return "Time is up. " * self.out_of_time + "No questions were answered."
+            return f"{opening}No questions were answered."
         by_topic = defaultdict(list)
         for drill, score in self.scores:
             by_topic[drill.topic].append(score)
         weak = sorted((mean(s), topic) for topic, s in by_topic.items() if mean(s) < WEAK)
         lines = [
-            "Time is up. "
-            * self.out_of_time
-            + f"You answered {len(self.scores)} of {self.count} and scored "
+            f"{opening}You answered {len(self.scores)} of {self.count} and scored "
             f"{mean(score for _, score in self.scores):.0%} on those.",
             "",
             "Weak topics, and the lessons to reread:" if weak else "No weak topics among them.",

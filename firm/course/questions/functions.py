@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from functools import partial
 from io import StringIO
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -88,7 +89,8 @@ def _call(f: Callable[..., Any], args: Sequence[Any], forbid: Sequence[str]) -> 
 def _silently(f: Callable[..., Any], args: Sequence[Any]) -> Any:
     with warnings.catch_warnings(), redirect_stdout(StringIO()):
         warnings.simplefilter("ignore")
-        return f(*args)
+        result = f(*args)
+        return list(islice(result, 10_000)) if isinstance(result, Iterator) else result
 
 
 def _quietly(mistaken: Callable[..., Any], args: Sequence[Any]) -> list[Any]:
@@ -107,7 +109,7 @@ def _where(error: BaseException, f: Any) -> str:
 def _as_arrays(result: Any) -> list[Any]:
     """Return a result as one array, or as several if it is ragged, like a list of folds."""
     if isinstance(result, Iterator):
-        result = [item for item, _ in zip(result, range(10_000), strict=False)]
+        result = list(result)
     if isinstance(result, np.ndarray | np.complexfloating):
         result = np.real_if_close(result)  # np.linalg.eig can leave an imaginary part of 0
     try:

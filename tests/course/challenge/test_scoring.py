@@ -90,7 +90,7 @@ WRONG = {
     "line 4, 'ACME' is not a name": lambda e: csv(
         e.assign(name=e["name"].mask(e.index == 2, "ACME"))
     ),
-    "all before the future's": lambda e: csv(e.assign(date="2001-01-31")),
+    "read as 2001-01.*before the future's": lambda e: csv(e.assign(date="2001-01-31")),
     "'2027-01-31' is not one of": lambda e: csv(e.replace("2026-12-31", "2027-01-31")),
     "'45000' is not a date": lambda e: csv(e.assign(date=45000)),
     "line 1202.*another score": lambda e: csv(pd.concat([e, e[:1].assign(score=9)])),
@@ -124,7 +124,7 @@ def test_a_blank_is_no_position(made):
     table = entry(made)
     table.loc[:49, "score"] = np.nan
     _, notes = read_entry(csv(table, na_rep="NA"), Secret.load(made))
-    assert notes == ["50 blank scores are not held", "on 1 dates it holds nothing"]
+    assert notes == ["blank scores, not held: 50", "dates with no position: 1"]
 
 
 def test_a_seed_makes_the_same_challenge_and_none_is_overwritten(made, tmp_path, monkeypatch):
@@ -146,7 +146,7 @@ def test_entries_accumulate_and_a_bad_one_harms_no_other(folder, tmp_path):
     assert (board(folder)["a"]["net_sharpe"], first["note"]) == (first["net_sharpe"], "")
 
     assert "a: try 2" in firm("score", folder, saved(ann, bob.read_bytes()))
-    assert "later one still counts" in firm(
+    assert "later entry still counts" in firm(
         "score", folder, saved(ann, csv(entry(folder))), ok=False
     )
     assert board(folder)["a"]["ic"] == board(folder)["b"]["ic"]
@@ -199,8 +199,35 @@ def test_marks_and_memos_reach_the_term(folder, tmp_path):
         ("Bo Wu", marks["wubo"], "final", "22"),
         ("Cy Day", marks["final cy_day v2"], "", "22"),
     ]
-    fill(folder, "wubo", memo="11")
-    assert "from 0 to 10, not '11'" in firm("score", folder, ok=False)
+    for memo in ["11", "80%", "8/10"]:
+        fill(folder, "wubo", memo=memo)
+        assert f"from 0 to 10, not '{memo}'" in firm("score", folder, ok=False)
+
+
+def test_nobody_in_a_download_is_passed_over_in_silence(folder, tmp_path):
+    download = {
+        "leeann_11_5001_future.csv": csv(entry(folder, 1)),
+        "wubo_12_5002_memo.pdf": b"%PDF\0",
+        "daycy_13_5003_final.csv": csv(entry(folder, 2)),
+        "daycy_13_5004_baseline.csv": csv(entry(folder, 3)),
+    }
+    said = firm("score", folder, zipped(tmp_path / "canvas.zip", download), ok=False)
+    assert "wubo_12_5002_memo.pdf was not scored" in said
+    assert "are from one entrant" in said
+    assert list(board(folder))[:-4] == ["leeann"]
+
+
+def test_partners_share_an_entry_and_the_latest_attempt_counts(folder, tmp_path):
+    listed = b"submission_1:\n  :submitters:\n  - :name: Ann\n  - :name: Bo\n"
+    together = {"submission_metadata.yml": listed, "submission_1/e.csv": csv(entry(folder))}
+    attempts = {
+        f"Final_cy_attempt_2027-01-0{day}-10-00-00_e.csv": csv(entry(folder, seed))
+        for day, seed in [(2, 0), (1, 1)]
+    }
+    zips = zipped(tmp_path / "g.zip", together), zipped(tmp_path / "b.zip", attempts)
+    for _ in range(2):
+        firm("score", folder, *zips)
+    assert len({board(folder)[name]["net_sharpe"] for name in ["Ann", "Bo", "cy"]}) == 1
 
 
 def test_format_1_opens_whole(tmp_path):

@@ -175,6 +175,13 @@ def test_a_chain_is_one_question_and_can_be_finished_after_the_bell(tmp_path, cl
     assert [a.rating for a in Progress(tmp_path).answers()] == [Rating.Hard]
 
 
+def test_a_chain_that_is_left_keeps_its_answers_and_comes_back_sooner(tmp_path):
+    sitting = Session([d for d in matching(kind="chain") if d.value], Progress(tmp_path))
+    sitting.answer_number(asked := sitting.next(), f"{asked.value:.6f}")
+    assert "You answered 1 of" in sitting.summary()
+    assert [a.rating for a in Progress(tmp_path).answers()] == [Rating.Hard]
+
+
 def test_code_may_be_tried_again_and_is_timed(tmp_path, clock):
     sitting = Session(matching(kind="coding"), Progress(tmp_path))
     first = sitting.next()
@@ -185,6 +192,8 @@ def test_code_may_be_tried_again_and_is_timed(tmp_path, clock):
     ]:
         with pytest.raises(Unreadable, match=says):
             sitting.answer_code(first, code)
+    with pytest.raises(Unreadable, match="NameError"):
+        sitting.answer_code(first, f"def {first.drill.code.name}(*_): yield oops")
     answer(sitting, first)
     late = sitting.next()
     assert sitting.seconds_left == 60 * late.drill.minutes
