@@ -5,7 +5,7 @@ BIN := .venv/bin
 # Notebooks name the kernel "python3", which must be the one in .venv.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book serve test lab pdf speed mutants notebooks questions clean
+.PHONY: book serve test lab pdf picture speed mutants notebooks questions clean
 
 book: .venv/site-installed
 	rm -rf _build
@@ -25,8 +25,8 @@ test: .venv/site-installed _build/html/index.html
 	$(BIN)/mypy
 	cd web && npm run --silent check
 	$(BIN)/pytest -n 2 --dist loadscope
-	$(BIN)/pytest --nbval --nbval-current-env notebooks solutions
-	$(BIN)/pytest --nbval-lax --nbval-current-env exercises
+	$(BIN)/pytest -n 2 --dist loadscope --nbval --nbval-current-env notebooks solutions
+	$(BIN)/pytest -n 2 --dist loadscope --nbval-lax --nbval-current-env exercises
 
 lab: .venv/installed
 	$(BIN)/firm start my-course
@@ -34,6 +34,9 @@ lab: .venv/installed
 
 pdf: _build/html/index.html
 	$(BIN)/python tools/pdf.py
+
+picture: _build/html/index.html
+	$(BIN)/python tools/picture.py
 
 speed: .venv/installed
 	$(BIN)/python -m pip install --quiet --constraint $(PINS) --editable '.[peers]'

@@ -48,7 +48,7 @@ parts:
       - file: notebooks/differences
       - file: notebooks/references
       - file: docs/practice
-  - caption: Beyond the lessons
+  - caption: For teachers and researchers
     chapters:
       - file: docs/instructors
       - file: docs/interface
@@ -68,7 +68,3 @@ parts:
           - file: docs/adaptive
           - file: docs/net
           - file: docs/speed
-      - file: docs/contributing
-        sections:
-          - file: docs/questions
-          - file: docs/site

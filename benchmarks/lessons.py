@@ -24,9 +24,7 @@ class Watched(NotebookClient):
 
 
 def main() -> None:
-    for path in (
-        map(Path, sys.argv[1:]) if sys.argv[1:] else sorted(Path("notebooks").glob("*.ipynb"))
-    ):
+    for path in [*map(Path, sys.argv[1:])] or sorted(Path("notebooks").glob("*.ipynb")):
         client = Watched(nbformat.read(path, 4), resources={"metadata": {"path": path.parent}})
         client.waits = []
         client.execute()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import bottleneck
 import holdout
 import numpy as np
+import pandas as pd
 import polars as pl
 from phacker.cscv import cscv
 from skfolio.alpha import EWSharpeOptimalAlpha
@@ -17,6 +18,7 @@ from skfolio.preprocessing import CSStandardScaler
 import firm
 from firm import combine, overfit, rules
 from firm._base.arrays import Array
+from firm.rules.learning.patterns import time_patterns
 
 PENALTIES = np.geomspace(0.001, 100, 10)
 
@@ -26,7 +28,7 @@ class Job(NamedTuple):
     target: float  # times faster than the fastest peer
     ours: Callable[[], Any]
     peers: dict[str, Callable[[], Any]]
-    tolerance: float = 1e-9
+    tolerance: float | None = 1e-9  # none, if the peer does a smaller job
 
 
 def panel(
@@ -38,6 +40,28 @@ def panel(
     X = X.round().clip(-1, 1) if ties else X
     X[rng.random(shape, dtype=np.float32) < gaps] = np.nan
     return X, y
+
+
+def long_frame(X: Array, y: Array) -> pd.DataFrame:
+    T, N, K = X.shape
+    return (
+        pd.DataFrame(X.reshape(-1, K))
+        .add_prefix("s")
+        .assign(date=np.repeat(pd.bdate_range("2010", periods=T), N))
+        .assign(ticker=np.tile([f"N{i}" for i in range(N)], T), next_return=y.ravel())
+    )
+
+
+def verdict(X: Array, y: Array) -> Job:
+    frame = long_frame(X, y)
+    numbers = frame.drop(columns="ticker")
+
+    def ours() -> str:
+        time_patterns.cache_clear()  # or a second run would be quicker than anyone's first
+        return firm.compare(firm.Panel.from_frame(frame)).verdict
+
+    peer = {"pandas": lambda: numbers.groupby("date").corr()}
+    return Job("Frame to default verdict", 1, ours, peer, tolerance=None)
 
 
 def cross_sections(X: Array, y: Array, ties: bool) -> Iterator[Job]:

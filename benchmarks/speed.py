@@ -6,6 +6,7 @@ import platform
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,7 +23,7 @@ import firm
 PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 SMALL, LARGE = (120, 704, 40), (1260, 2000, 40)
 SHAPES = [SMALL, LARGE, (2500, 30, 20), (60, 500, 300)]
-LIBRARIES = ["numpy", "polars", "bottleneck", "skfolio", "phacker", "holdout-backtest"]
+LIBRARIES = ["numpy", "pandas", "polars", "bottleneck", "skfolio", "phacker", "holdout-backtest"]
 
 TEXT = """\
 # Speed
@@ -39,7 +40,8 @@ hundreds of megabytes of fresh memory, as the z-score of the large panel does.
 
 Peers get their input ready in their own form, and `firm` starts from a raw array. Answers must
 agree to nine decimals. The walk-forward's mean ICs must agree to three, since skfolio does not
-standardise the target. It has no way to share work between penalties.
+standardise the target. It has no way to share work between penalties. No peer gives a verdict, so the
+yardstick there is `groupby("date").corr()`, which is only the first step of one.
 
 {peers}
 
@@ -56,6 +58,13 @@ Each `compare` finds the moments already made.
 The default comparison, from a new panel. Its extra memory is given in copies of the panel.
 
 {growth}
+
+With 1,000 signals, on 250 dates and 500 names. `adaptive` needs every eigenvector on every date, and
+`ridge` does not.
+
+{many}
+
+`python benchmarks/lessons.py` times each lesson's cells, and `benchmarks/page.py` the site's checks.
 """
 
 
@@ -73,6 +82,10 @@ def size(shape: tuple[int, ...]) -> str:
 
 
 def jobs() -> Iterator[tuple[str, peers.Job]]:
+    for shape in [(900, 1300, 33), (240, 3000, 25), (180, 5000, 60)]:
+        yield size(shape), peers.verdict(*peers.panel(shape))
+    *_, pearson, _ = peers.cross_sections(*peers.panel((300, 1537, 33), gaps=0.07), ties=False)
+    yield "300 x 1,537 x 33, 7% missing", pearson
     for shape in SHAPES:
         X, y = peers.panel(shape)
         yield from ((size(shape), job) for job in peers.cross_sections(X, y, ties=False))
@@ -90,9 +103,10 @@ def beside_peers() -> pd.DataFrame:
         theirs = {}
         for name, peer in job.peers.items():
             theirs[name], answer = timed(peer)
-            np.testing.assert_allclose(
-                np.ravel(ours), np.ravel(answer), 0, job.tolerance, err_msg=name
-            )
+            if job.tolerance:
+                np.testing.assert_allclose(
+                    np.ravel(ours), np.ravel(answer), 0, job.tolerance, err_msg=name
+                )
         ratio = min(theirs.values()) / seconds
         rows.append(
             {
@@ -136,15 +150,30 @@ def other_calls(scratch: Path) -> pd.DataFrame:
 
 
 def growth() -> pd.DataFrame:
+    def afresh(panel: firm.Panel) -> pd.DataFrame:
+        peers.time_patterns.cache_clear()
+        return firm.compare(panel.replace()).table
+
     rows = []
     for shape in [SMALL, (1200, 704, 40), (120, 7040, 40)]:
         panel = firm.Panel(*peers.panel(shape))
-        seconds = timed(lambda p=panel: firm.compare(p.replace()).table)[0]
+        seconds = timed(partial(afresh, panel))[0]
         tracemalloc.start()
         firm.compare(panel)
         copies = tracemalloc.get_traced_memory()[1] / panel.X.nbytes
         tracemalloc.stop()
         rows.append({"Input": size(shape), "Seconds": f"{seconds:.2f}", "Memory": f"{copies:.2f}"})
+    return pd.DataFrame(rows)
+
+
+def many_signals() -> pd.DataFrame:
+    panel, rows = firm.Panel(*peers.panel((250, 500, 1000))), []
+    calls = {"The moments": lambda: panel.moments}
+    calls |= {f"`{rule}`": partial(firm.compare, panel, [rule]) for rule in ["ridge", "adaptive"]}
+    for label, call in calls.items():
+        start = time.process_time()
+        call()
+        rows.append({"Call": label, "CPU-seconds": f"{time.process_time() - start:.1f}"})
     return pd.DataFrame(rows)
 
 
@@ -155,6 +184,7 @@ def main() -> None:
             "panel": panel_calls(Path(scratch)),
             "others": other_calls(Path(scratch)),
             "growth": growth(),
+            "many": many_signals(),
         }
     page = TEXT.format(
         machine=f"{joblib.cpu_count()} {platform.machine()} cores under {platform.system()} and "

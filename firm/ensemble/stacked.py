@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from firm._base.arrays import Array, Positions, floats, whole_number
 from firm._base.foreign import as_pandas
 from firm._base.labels import lined_up
+from firm._base.waiting import with_bar
 from firm.combine.stacking import time_folds
 from firm.panel.frames import column_or_level, label_positions
 
@@ -68,7 +69,7 @@ class _Stacked(BaseEstimator):  # type: ignore[misc]
         folds = time_folds(int(when.max()) + 1, self.n_folds, gap)
 
         self.bases_, forecasts = {}, {}
-        for name, model, _ in self.bases:
+        for name, model, _ in with_bar(self.bases, len(self.bases), "Fitting the bases"):
             features = _choose(frame, self.columns_[name], name)
             forecasts[name] = np.full(len(frame), np.nan)
             for train, test in folds:

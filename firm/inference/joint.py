@@ -1,5 +1,6 @@
 """Test several means at once, allowing for how alike their series are."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -45,18 +46,24 @@ def _tests_counted(x: Array, dofs: list[int], p: Array) -> Array:
     same rotations, so most of the noise cancels. If luck never gets there, every column counts.
     """
     M = len(p)
-    mixes = np.random.default_rng(0).standard_normal((max(dofs) + 1, ROTATIONS))
-    squared_lengths = np.cumsum(mixes**2, axis=0)
     # A mix holds the share t**2 / (t**2 + dof) of the waves' sum of squares, which is a beta.
     share_needed = {dof: special.betainccinv(1 / 2, dof / 2, p) for dof in set(dofs)}
 
-    tests, best_match, matches = np.empty(M), np.full(ROTATIONS, M), np.zeros(M)
+    tests, matches, largest = np.empty(M), np.zeros(M), dict[int, Array]()
     for k, dof in reversed(list(enumerate(dofs))):
         column = x[np.isfinite(x[:, k]), k]
         waves = fft.dct(column, norm="ortho")[: dof + 1]  # the first is the mean
-        share = ratio((waves @ mixes[: dof + 1]) ** 2, waves @ waves * squared_lengths[dof])
-        match = np.searchsorted(-share_needed[dof], -share)  # the first p that each rotation equals
-        best_match = np.minimum(best_match, match)
-        matches += np.bincount(match, minlength=M + 1)[:M].cumsum()
-        tests[k] = (M - k) * ratio(np.sum(best_match <= k), matches[k], otherwise=1)
+        unit = ratio(waves, np.linalg.norm(waves))
+        share = (unit @ _mixes(dof + 1)) ** 2
+        matches += ROTATIONS - np.searchsorted(np.sort(share), share_needed[dof])
+        largest[dof] = np.maximum(largest.get(dof, 0), share)
+        any_match = np.any([best >= share_needed[d][k] for d, best in largest.items()], axis=0)
+        tests[k] = (M - k) * ratio(np.count_nonzero(any_match), matches[k], otherwise=1)
     return tests
+
+
+@lru_cache(maxsize=4)
+def _mixes(waves: int) -> Array:
+    """Return random mixes of length 1. Fewer waves get the first rows of the same numbers."""
+    mixes = np.random.default_rng(0).standard_normal((waves, ROTATIONS))
+    return mixes / np.linalg.norm(mixes, axis=0)

@@ -1,6 +1,9 @@
 """The directional claims in Part II, by the lessons' own functions, on fresh seeds."""
 
+from functools import partial
+
 import numpy as np
+import pandas as pd
 from lessons import FRESH, above_zero, definitions, mostly
 
 from firm import ensemble, experiments
@@ -59,9 +62,9 @@ def test_the_advice_on_the_meta_learner():
     ic = stacking("three_tops", 8)
     assert mostly(ic["with neighbours", "out of fold"] > 1.5 * ic["with neighbours", "in sample"])
     assert not above_zero(ic["experts only", "out of fold"] - ic["experts only", "plain average"])
-    lead = stacking("trees_less_linear", 10)
-    assert above_zero(-lead["additive"])
-    assert above_zero(lead["conditional"])
+    lead = definitions("part2_2", "DOMAINS", "(world, past, future)")["trees_less_linear"]
+    assert above_zero(-experiments.repeat(lead, 10, FRESH))
+    assert above_zero(experiments.repeat(lambda seed: lead(seed, 0.4), 10, FRESH))
 
 
 def test_unlike_learners_share_less_luck_and_unlike_features_none():
@@ -72,7 +75,12 @@ def test_unlike_learners_share_less_luck_and_unlike_features_none():
 
 
 def test_experts_are_level_with_generalists_until_there_is_an_interaction():
-    ic = trial("part2_2b", "three_worlds", 8, "DOMAINS").swaplevel(axis=1)
+    lesson = definitions("part2_2b", "DOMAINS", "all_six")
+    worlds = {"one domain": {"volatility": 0.15}, "additive": lesson["all_six"]}
+    worlds["interaction"] = lesson["all_six"] | {"interaction": 0.4}
+    teams = {k: partial(lesson["three_teams"], sizes=sizes) for k, sizes in worlds.items()}
+    ic = {k: experiments.repeat(team, 8, FRESH) for k, team in teams.items()}
+    ic = pd.concat(ic, axis=1).swaplevel(axis=1)
     lead = ic["experts"] - ic["generalists"]
     assert lead[["one domain", "additive"]].mean().abs().max() < 0.01
     assert (lead["interaction"] < -0.04).all()
@@ -104,7 +112,8 @@ def test_a_blend_is_slower_than_its_members_only_if_they_share_the_slow_part():
 def test_the_gate_passes_a_strong_edge_and_no_more_than_one_noise_search_in_twenty():
     passed = trial("part2_4", "whole_line", 4).xs("passed", level=1)
     assert (passed["strong"].all(), passed["none"].any()) == (True, False)
-    share = trial("part2_4", "searches", 100).mean().xs("gate", level=1)
+    searches = trial("part2_4", "empty_searches", 100).join(trial("part2_4", "real_searches", 100))
+    share = searches.mean().xs("gate", level=1)
     assert share.filter(like="noise").max() <= 0.05
     assert share["half have a Sharpe of 2"] < 0.5
     assert share["all have a Sharpe of 2"] < 0.2 < 0.9 < share["one trial has a Sharpe of 2"]

@@ -52,7 +52,7 @@ def test_the_home_made_filter_gains_in_both_worlds_and_is_cheap_where_signals_ar
 
 
 def test_the_adaptive_rule_has_the_smallest_worst_case():
-    worlds = definitions("part3_1c", "worlds")["worlds"]
+    worlds = definitions("part3_1c", "known", "new", "worlds")["worlds"]
     ic = experiments.contest(FRESH, 6, worlds=worlds).groupby(["world", "history"]).mean()
     assert experiments.shortfall(ic).max().idxmin() == "adaptive"
 

@@ -9,6 +9,7 @@ from time import time_ns
 from typing import NamedTuple
 
 from firm._base.arrays import Array
+from firm._base.waiting import with_bar
 from firm.course.challenge.reading import read_entry
 from firm.course.challenge.secret import RIVALS, Secret, read_arrays, write_arrays
 from firm.course.classroom import course, downloads, layouts
@@ -49,7 +50,8 @@ class Entry:
 def take_in(folder: Path, paths: Sequence[Path], secret: Secret) -> tuple[int, list[str]]:
     """Keep each entrant's file, if sound and new. Return how many were sound, and the faults."""
     kept, sound, faults = _kept(folder), 0, list[str]()
-    for sent in _handed_in(folder, paths):
+    entrants = list(_handed_in(folder, paths))
+    for sent in with_bar(entrants, len(entrants), "Reading the entries"):
         entry = _one_of(sent, secret, faults)
         if entry is None:
             continue

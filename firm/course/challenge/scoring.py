@@ -11,6 +11,7 @@ import pandas as pd
 
 from firm._base.files import write_or_move_aside, write_whole
 from firm._base.pages import render
+from firm._base.waiting import with_bar
 from firm.course.challenge.entries import note_written, take_in, written
 from firm.course.challenge.judging import Traded, places
 from firm.course.challenge.memos import add_rows
@@ -54,7 +55,8 @@ def score(folder: str | Path, files: Iterable[str | Path] = ()) -> Scored:
     write_whole(folder / "leaderboard.html", board)
 
     debriefs, weights, costs = {}, {}, {}
-    for result, row in zip(results.ranked, rows, strict=False):
+    each = zip(results.ranked, rows, strict=False)
+    for result, row in with_bar(each, len(results.ranked), "Writing the debriefs"):
         weights[result.label] = reader.weights(result.fit.slopes)
         lost = results.trap_costs(result.fit)
         costs[result.label] = {trap: estimate.mean for trap, estimate in lost.items()}
