@@ -37,7 +37,7 @@ data](../notebooks/part3_2_real_data.ipynb) played no part.
 ## Worlds written after the rule was settled
 
 A language model wrote these, in `benchmarks/unseen.py`, without sight of the rule or of any result.
-The rule has not been changed since. Its rivals are `ic rolling` and every other rule that needs no costs,
+The rule has not been changed since. Its rivals are `ic rolling` and every rule but `net`,
 specialists included. Judging starts after {min_history} dates, and the history grows. There are
 {unseen_draws} draws of each, and no standard error in the last column is above {unseen_se:.1f}.
 

@@ -40,8 +40,8 @@ hundreds of megabytes of fresh memory, as the z-score of the large panel does.
 
 Peers get their input ready in their own form, and `firm` starts from a raw array. Answers must
 agree to nine decimals. The walk-forward's mean ICs must agree to three, since skfolio does not
-standardise the target. It has no way to share work between penalties. No peer gives a verdict, so the
-yardstick there is `groupby("date").corr()`, which is only the first step of one.
+standardise the target. It has no way to share work between penalties. No peer gives a verdict, so
+the yardstick there is `groupby("date").corr()`, which is only the first step of one.
 
 {peers}
 
@@ -59,12 +59,12 @@ The default comparison, from a new panel. Its extra memory is given in copies of
 
 {growth}
 
-With 1,000 signals, on 250 dates and 500 names. `adaptive` needs every eigenvector on every date, and
-`ridge` does not.
+With 1,000 signals, on 250 dates and 500 names. `adaptive` needs every eigenvector on every date,
+and `ridge` does not.
 
 {many}
 
-`python benchmarks/lessons.py` times each lesson's cells, and `benchmarks/page.py` the site's checks.
+`python benchmarks/lessons.py` times the lessons' cells, and `page.py` beside it the site's checks.
 """
 
 
