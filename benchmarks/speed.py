@@ -55,7 +55,8 @@ Each `compare` finds the moments already made.
 
 ## Growth
 
-The default comparison, from a new panel. Its extra memory is given in copies of the panel.
+The default comparison, from a new panel. Its extra memory is given in copies of the panel, and
+most of it is working space of a fixed size.
 
 {growth}
 

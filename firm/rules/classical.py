@@ -15,7 +15,7 @@ from firm.rules.pasts import Known, many_dates
 @many_dates
 def equal(past: Known) -> Array:
     """``w = 1 / K``: every signal gets the same weight."""
-    return np.full(past.mean_ic.shape, 1 / past.n_signals)
+    return np.full((*np.shape(past._today), past.n_signals), 1 / past.n_signals)
 
 
 @many_dates

@@ -118,11 +118,13 @@ def _months(dates: pd.Series) -> pd.PeriodIndex:
 
 def _numbers(text: pd.Series) -> Array:
     written = text.str.replace("−", "-")
-    if not written.str.contains(".", regex=False).any():
+    with_commas = written[written.str.contains(",", regex=False)]
+    may_be_thousands = with_commas.str.fullmatch(r"-?[1-9]\d{0,2},\d{3}").all()
+    if not (may_be_thousands or written.str.contains(".", regex=False).any()):
         written = written.str.replace(",", ".")
     numbers = pd.to_numeric(written, errors="coerce").to_numpy(float)
     odd = ~np.isfinite(numbers)
-    _refuse(text[odd], ~text[odd].str.casefold().isin(BLANK).to_numpy(), "is not a finite number")
+    _refuse(text[odd], ~text[odd].str.casefold().isin(BLANK).to_numpy(), "is not a plain number")
     return numbers
 
 

@@ -24,6 +24,7 @@ def assign(folder: Path, questions: tuple[str, ...], seed: int, name: str) -> No
         from firm.course.classroom import assigning, drawing, gradescope
 
     folder, after_a_space = folder.expanduser(), click.get_current_context().args
+    click.echo("Writing the assignment with nbgrader...", err=True)
     made = assigning.assign(folder, [*questions, *after_a_space], seed, name)
     click.echo(f"Hand out:  {made.notebook(folder, 'release')}")
     click.echo(f"Your key:  {made.notebook(folder, 'source')}")

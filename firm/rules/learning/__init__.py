@@ -24,7 +24,7 @@ from firm.rules.pasts import Known, many_dates
 # The chances before any data. Equal weights have so many that a short history cannot move far.
 ALIKE, DIFFERENT, FEW = 0.38, 0.38, 0.24
 PRIOR = np.concatenate([dense.prior(ALIKE, DIFFERENT), sparse.prior(FEW)])
-DATES_AT_ONCE = 8
+ROOMIER = 4  # blocks this much larger than usual keep the threads busy
 
 
 @many_dates
@@ -62,7 +62,7 @@ def _posterior(pasts: Iterable[Past]) -> tuple[Array, Array]:
             found += [(PRIOR[None], equal(K)[None]) for _, K in alike]
         else:
             stacked = [np.array(part) for part in zip(*(each for each, _ in alike), strict=True)]
-            width = np.prod(shape) * len(dense.HYPOTHESES) // len(SHAPES) // DATES_AT_ONCE
+            width = np.prod(shape) * len(dense.HYPOTHESES) // len(SHAPES) // ROOMIER
             found.append(in_blocks(_by_bayes_rule, *stacked, width=width))
     chances, weights = map(np.vstack, zip(*found, strict=True))
     return chances, weights

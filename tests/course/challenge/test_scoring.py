@@ -94,8 +94,9 @@ WRONG = {
     "'2027-01-31' is not one of": lambda e: csv(e.replace("2026-12-31", "2027-01-31")),
     "'45000' is not a date": lambda e: csv(e.assign(date=45000)),
     "line 1202.*another score": lambda e: csv(pd.concat([e, e[:1].assign(score=9)])),
-    "'#DIV/0!' is not a finite": lambda e: csv(e.assign(score="#DIV/0!")),
-    "'inf' is not a finite": lambda e: csv(e.assign(score=np.inf)),
+    "'#DIV/0!' is not a plain": lambda e: csv(e.assign(score="#DIV/0!")),
+    "'inf' is not a plain": lambda e: csv(e.assign(score=np.inf)),
+    "'1,000' is not a plain": lambda e: csv(e.assign(score=e.index.map("{:,}".format))),
     "holds nothing": lambda e: csv(e.assign(score=1)),
     "line 2 has more cells": lambda e: csv(e).replace(b".", b","),
 }
