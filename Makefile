@@ -4,6 +4,8 @@ PORT ?= 8000
 BIN := .venv/bin
 # Notebooks name the kernel "python3", which must be the one in .venv.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# Two things run at once, and BLAS's own threads would only wait for each other.
+book test: export OPENBLAS_NUM_THREADS = 1
 
 .PHONY: book serve test lab pdf picture speed mutants notebooks questions clean
 

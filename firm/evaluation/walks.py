@@ -105,8 +105,8 @@ def fit_rules(
             raise
         return True
 
-    blocks = list(history.blocks(refits))
-    for pasts in with_bar(blocks, len(blocks), "Fitting the rules"):
+    count = sum(1 for _ in history.blocks(refits))  # a list would keep every block's sums
+    for pasts in with_bar(history.blocks(refits), count, "Fitting the rules"):
         # A rule that cannot be fitted on some date of a block is tried on each.
         singly = [k for k, rule in rules.items() if not (takes_many(rule) and fits(k, pasts))]
         for past in pasts if singly else []:

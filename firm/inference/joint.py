@@ -9,6 +9,7 @@ from scipy import fft, special
 
 from firm._base.arrays import Array, floats, ratio
 from firm._base.labels import along
+from firm._base.threads import one_blas_thread
 from firm.inference.means import mean_with_error
 
 ROTATIONS = 20_000  # an adjusted p-value near 0.05 is then good to about 0.001
@@ -34,7 +35,8 @@ def max_t(series: ArrayLike, horizon: int = 1) -> Any:
     adjusted = p.copy()
     if len(order) > 1:
         dofs = [estimates[k].dof for k in order]
-        tests = _tests_counted(x[:, order], dofs, p[order])
+        with one_blas_thread():
+            tests = _tests_counted(x[:, order], dofs, p[order])
         adjusted[order] = np.maximum.accumulate(p[order] * tests).clip(max=1)
     return along(series, 1, adjusted)
 
@@ -48,13 +50,14 @@ def _tests_counted(x: Array, dofs: list[int], p: Array) -> Array:
     M = len(p)
     # A mix holds the share t**2 / (t**2 + dof) of the waves' sum of squares, which is a beta.
     share_needed = {dof: special.betainccinv(1 / 2, dof / 2, p) for dof in set(dofs)}
+    mixes = {dof: _mixes(dof + 1) for dof in share_needed}
 
     tests, matches, largest = np.empty(M), np.zeros(M), dict[int, Array]()
     for k, dof in reversed(list(enumerate(dofs))):
         column = x[np.isfinite(x[:, k]), k]
         waves = fft.dct(column, norm="ortho")[: dof + 1]  # the first is the mean
         unit = ratio(waves, np.linalg.norm(waves))
-        share = (unit @ _mixes(dof + 1)) ** 2
+        share = (unit @ mixes[dof]) ** 2
         matches += ROTATIONS - np.searchsorted(np.sort(share), share_needed[dof])
         largest[dof] = np.maximum(largest.get(dof, 0), share)
         any_match = np.any([best >= share_needed[d][k] for d, best in largest.items()], axis=0)

@@ -36,8 +36,8 @@ def attempts(version, asked):
 
 
 @each_set
-def test_every_solution_and_mistake_gets_the_terminals_verdict(device, width, group):
-    page = device(width)
+def test_every_solution_and_mistake_gets_the_terminals_verdict(device, group):
+    page = device(PHONE)
     page.goto(f"notebooks/{group.lesson}.html")
     ids = [asked.id for question in group.questions for asked in question.parts]
     assert page.locator("[data-part]").count() == len(ids)

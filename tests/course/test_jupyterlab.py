@@ -11,7 +11,7 @@ from fsrs import Rating
 from nbformat import v4
 from playwright.sync_api import expect
 
-from firm.course.drills.cards import matching
+from firm.course.drills.cards import deal, matching
 from firm.course.drills.progress import Progress
 from firm.course.questions.worksheets import KERNEL
 
@@ -51,37 +51,57 @@ def run_cell(lab, k):
     lab.locator(".jp-Cell .cm-content").nth(k).press("Control+Enter")
 
 
+def answer_by_keyboard(lab, step, while_busy):
+    """Get a number wrong, or make every point. Return whether it was a number."""
+    if step.value is not None:
+        lab.get_by_label("Your answer").wait_for()
+        if while_busy:
+            run_cell(lab, 2)
+            lab.get_by_text("| Busy").wait_for()
+            lab.get_by_label("Your answer").click()
+        lab.keyboard.type("999,5\n")
+        lab.get_by_text("You answered 999,5.").wait_for()
+        lab.locator(".drill math").first.wait_for()
+    else:
+        lab.get_by_text("Answer aloud first").wait_for()
+        lab.keyboard.press("Enter")
+        lab.get_by_text("Tick the points").wait_for()
+        for point in range(len(step.points)):
+            lab.keyboard.press(str(point + 1))
+        ticked = lab.get_by_role("checkbox", name=re.compile(r"\w"), checked=True)
+        assert ticked.count() == len(step.points)
+    lab.keyboard.press("Enter")
+    return step.value is not None
+
+
+def test_code_is_typed_with_its_indents_and_checked(lab):
+    lab.locator(".jp-Cell .cm-content").nth(2).fill("firm.drill(kind='coding')")
+    run_cell(lab, 2)
+    lab.locator(".jp-Cell").nth(2).get_by_role("button", name="Practise").click()
+    lab.get_by_label("Your function").wait_for()
+    lab.keyboard.type("wealth = np.append(1, np.cumprod(1 + r))\nif True:\n")
+    lab.keyboard.type("return max(1 - wealth / np.maximum.accumulate(wealth))")
+    lab.keyboard.press("Shift+Enter")
+    lab.get_by_text("Right.", exact=True).wait_for()
+
+
 def test_a_whole_drill_by_keyboard_and_with_a_busy_kernel(lab, tmp_path):
     lab.get_by_role("button", name="Practise").click()
     pool, numeric = matching(topic="geometry"), 0
     for k, drill in enumerate(pool, start=1):
         lab.get_by_text(f"Question {k} of {len(pool)}").wait_for()
-        if drill.value:
-            if not numeric:
-                run_cell(lab, 2)
-                lab.get_by_text("| Busy").wait_for()
-                lab.get_by_label("Your answer").click()
-            lab.keyboard.type("999,5\n")
-            lab.get_by_text("You answered 999,5.").wait_for()
-            lab.locator(".drill math").first.wait_for()
-            numeric += 1
-        else:
-            lab.keyboard.press("Enter")
-            lab.get_by_text("Tick the points").wait_for()
-            for point in range(len(drill.points)):
-                lab.keyboard.press(str(point + 1))
-            assert lab.get_by_role("checkbox", name=re.compile(r"\w"), checked=True).count() == len(
-                drill.points
-            )
-        lab.keyboard.press("Enter")
+        assert not drill.code
+        for step in deal(drill):
+            numeric += answer_by_keyboard(lab, step, while_busy=not numeric)
     lab.get_by_text("notebooks/14_01_geometry.ipynb").wait_for()
-    assert 0 < numeric < len(pool)
-    assert [(answer.drill, answer.rating) for answer in Progress(tmp_path).answers()] == [
-        (drill.id, Rating.Again if drill.value else Rating.Good) for drill in pool
+    assert numeric
+    assert [answer.drill for answer in Progress(tmp_path).answers()] == [d.id for d in pool]
+    assert [a.rating == Rating.Good for a in Progress(tmp_path).answers()] == [
+        all(step.value is None for step in deal(drill)) for drill in pool
     ]
 
     lab.get_by_role("button", name="Mock interview").click()
-    expect(lab.get_by_role("timer")).to_have_text(re.compile(r"19:5\d left"), timeout=30_000)
+    expect(lab.get_by_role("timer")).to_have_text(re.compile(r"39:5\d left"), timeout=30_000)
 
 
 def test_a_notebook_reopened_without_its_kernel_shows_pictures_and_no_error(lab, tmp_path):
