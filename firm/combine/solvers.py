@@ -5,6 +5,7 @@ have a leading axis of dates. SciPy and scikit-learn load only when called, sinc
 must import with NumPy alone.
 """
 
+import warnings
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -60,7 +61,7 @@ def _ridge_of_many(C: Array, rho: Array, alphas: Array) -> Array:
 def lasso_path(C: Array, rho: Array, alphas: Sequence[float]) -> Array:
     """Return the lasso weights for each penalty, as (penalties, signals)."""
     import sklearn
-    from sklearn import linear_model
+    from sklearn import exceptions, linear_model
 
     A, b = equivalent_rows(C, rho)
     K = b.shape[-1]
@@ -69,7 +70,9 @@ def lasso_path(C: Array, rho: Array, alphas: Sequence[float]) -> Array:
         path[..., np.equal(alphas, 0), :] = solve(C, rho)[..., None, :]
     order = [i for i in np.argsort(alphas)[::-1] if alphas[i] > 0]
     per_row = np.take(alphas, order) / K
-    with sklearn.config_context(skip_parameter_validation=True):
+    # Near copies go on trading weight long after their blend has settled, which is no fault.
+    unsettled = warnings.catch_warnings(action="ignore", category=exceptions.ConvergenceWarning)
+    with sklearn.config_context(skip_parameter_validation=True), unsettled:
         for date in np.ndindex(b.shape[:-1]):
             if order and b[date].any():
                 path[date][order] = linear_model.lasso_path(

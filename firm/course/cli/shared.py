@@ -21,6 +21,8 @@ def plain_errors() -> Iterator[None]:
     """Report bad input and unusable files in one line, with no traceback."""
     try:
         yield
+    except BrokenPipeError:
+        raise  # click leaves quietly when a reader such as head has had enough
     except (ValueError, OSError, MissingExtra) as error:
         raise click.ClickException(str(error)) from None
 
